@@ -11,6 +11,7 @@ inline constexpr std::uint64_t max_private_bytes = 1ULL << 20; ///< For one work
 inline constexpr std::uint64_t max_allocation_bytes = 1ULL << 38;
 inline constexpr std::uint32_t buffer_alignment = 128;
 inline constexpr std::uint64_t max_image_2d_side = 16384; ///< Also of a 1D image.
+inline constexpr std::uint64_t max_image_buffer_pixels = 1 << 27;
 inline constexpr std::uint64_t max_image_3d_side = 2048;
 inline constexpr std::uint64_t max_image_layers = 2048;
 

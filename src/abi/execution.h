@@ -80,8 +80,14 @@ enum class ExactCall : std::uint8_t {
     CountBlock,  // words: block
     CountBound,  // words: bound, its distance as a double
     CountLap,    // words: loop -> words: iterations to skip
+    HostAddress, // words: object, offset -> words: where this process keeps that byte
+    Pause,       // words: site, bytes just stored -> words: whether to trap
     Count,
 };
+
+/// The debug tier pauses after each site, and in these places.
+inline constexpr std::uint32_t pause_on_resuming = max_sites;
+inline constexpr std::uint32_t pause_at_end = max_sites + 1;
 
 struct ExactContext {
     Context common;

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@ enum class Tier : std::uint8_t {
     Formulas,       ///< No code; its tables are abi::Formulas.
     Counting,       ///< The exact tier's code, which also counts the work that a GPU would do.
     Ptx,            ///< For an NVIDIA GPU; logs bad accesses, divergent barriers and endless loops.
+    Debug,          ///< The exact tier's code, with source lines and variables for a debugger.
 };
 
 struct KernelRequest {
@@ -28,6 +30,7 @@ struct KernelRequest {
     /// Shared objects whose undefined bytes the vector tier is to follow as values. Reading those of any other object
     /// makes it give the group up, which is much faster as long as it is rare.
     std::vector<std::uint32_t> loose_objects;
+    std::map<std::string, std::string> source_files; ///< For the debug tier: the path of each file that lines name.
 
     auto operator<=>(const KernelRequest&) const = default;
 };
@@ -135,6 +138,7 @@ struct KernelCode {
     bool synchronises = false;     ///< Has fences, ordered atomics or sub-group barriers.
     bool may_wait = false;         ///< Has a loop that polls one place in global memory.
     bool writes_anywhere = false;  ///< Writes through a pointer that was read from memory.
+    bool decodes_pointers = false; ///< Reads a pointer from memory, or makes one from an integer.
 
     [[nodiscard]] SourceLocation locate(Span span) const;
 };

@@ -42,6 +42,15 @@ enum class Access : std::uint8_t { ReadWrite, ReadOnly, WriteOnly };
 
 enum class ImageShape : std::uint8_t { Image1d, Image1dBuffer, Image1dArray, Image2d, Image2dArray, Image3d };
 
+constexpr bool has_layers(ImageShape shape) {
+    return shape == ImageShape::Image1dArray || shape == ImageShape::Image2dArray;
+}
+
+/// Not counting layers.
+constexpr std::size_t dimensions_of(ImageShape shape) {
+    return shape < ImageShape::Image2d ? 1 : shape < ImageShape::Image3d ? 2 : 3;
+}
+
 enum class ParameterKind { Value, Buffer, LocalMemory, Image, Sampler };
 
 struct Parameter {

@@ -7,7 +7,9 @@
 #include "findings/text.h"
 #include "guard/installed_drivers.h"
 #include "support/child_program.h"
+#include "support/debugger.h"
 #include "support/error.h"
+#include "support/settings.h"
 
 #include <fmt/format.h>
 
@@ -58,6 +60,12 @@ int check_program(const std::vector<std::string>& command) {
         steer_loaders(device_library, {});
         setenv("OPENCV_OPENCL_DEVICE", ":GPU:0", 0);
     };
+    // A debugger follows only the process that it started.
+    if (settings().breaks && is_debugged()) {
+        prepare();
+        findings::remark("under a debugger the program takes gridsan's place, so there is no summary or report");
+        become_program(command);
+    }
     return run_wrapped(command, prepare, fmt::format("created an OpenCL context on the {}", findings::cpu_device_name));
 }
 

@@ -8,6 +8,7 @@
 #include "support/error.h"
 #include "support/options.h"
 #include "support/plain_text.h"
+#include "support/user_files.h"
 
 #include <CLI/CLI.hpp>
 
@@ -30,6 +31,8 @@ Examples:
   gridsan --report found.json -- pytest     Check a test suite, and keep the findings
   gridsan inspect blur.metal --starter blur > blur.toml
   gridsan run blur.toml                     Check kernels with no host program
+  gridsan --capture saved -- ./app          Save each faulty launch as a launch file
+  gridsan run --break blur.toml             Stop in gdb at the faulty work-item
   gridsan estimate blur.toml                Predict their time on a GPU
   gridsan guard -- ./app --size 8192        Run on the real GPU, under its watchdog
   gridsan report a.json b.json              Merge reports
@@ -143,6 +146,16 @@ CommandHelp command_help(const CLI::App& app) {
     return help;
 }
 
+void check_capture_options(bool is_guard) {
+    if (!settings().capture_launches.empty() && settings().capture.empty())
+        throw Error("--capture-launches needs --capture DIR");
+    if (is_guard && settings().breaks)
+        throw Error("--break cannot stop a real GPU; save the launch with `guard --capture DIR`, and give it to "
+                    "`gridsan run --break`");
+    if (!settings().capture.empty())
+        create_user_folder(settings().capture);
+}
+
 int run_command_line(int argc, char** argv) {
     CLI::App app(overview, "gridsan");
     app.set_version_flag("--version", "gridsan " GRIDSAN_VERSION);
@@ -177,6 +190,7 @@ int run_command_line(int argc, char** argv) {
     }
 
     findings::load_suppressions(); // refuses a bad file or filter before anything runs
+    check_capture_options(guard.parsed());
     if (guard.parsed() && program.empty())
         throw Error("guard needs `-- PROGRAM`\nSee gridsan guard --help.");
     if (guard.parsed())

@@ -10,6 +10,7 @@
 #include "support/terminal.h"
 #include "support/user_files.h"
 
+#include <algorithm>
 #include <cstdio>
 
 namespace gridsan::cli {
@@ -21,6 +22,12 @@ void clear_report_file() {
 
 int conclude(findings::Report report) {
     findings::apply_suppressions(report);
+    const auto tells_of_capture = [](const std::string& text) {
+        return text.starts_with(findings::captured_launch_remark);
+    };
+    if (!settings().capture_launches.empty() && report.failures().empty() &&
+        std::ranges::none_of(report.remarks(), tells_of_capture))
+        findings::remark("--capture-launches " + settings().capture_launches + " names no launch that ran");
     try {
         if (!settings().report.empty())
             write_user_file(settings().report, {findings::report_json(report)});

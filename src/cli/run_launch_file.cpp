@@ -2,11 +2,11 @@
 #include "cli/estimate_text.h"
 #include "cli/output.h"
 #include "findings/reporter.h"
+#include "launch/capture/capture_writer.h"
 #include "launch/plan.h"
-#include "support/error.h"
+#include "support/debugger.h"
 #include "support/interrupts.h"
-
-#include <fmt/core.h>
+#include "support/user_files.h"
 
 #include <mutex>
 
@@ -30,8 +30,8 @@ int conclude_run_once(bool is_interrupted) {
 void run_and_save(const RunRequest& request) {
     const launch::Plan plan = launch::prepare(launch::read_launch_file(request.launch_file));
     const bool saves = !request.save_folder.empty();
-    if (std::error_code error; saves && !std::filesystem::create_directories(request.save_folder, error) && error)
-        throw Error(fmt::format("cannot create the folder {}: {}", request.save_folder, error.message()));
+    if (saves)
+        create_user_folder(request.save_folder);
     launch::run(plan);
     if (saves)
         for (const launch::Allocation& allocation : plan.allocations)
@@ -40,6 +40,8 @@ void run_and_save(const RunRequest& request) {
 
 int run_to_conclusion(const std::function<void()>& job) {
     clear_report_file();
+    launch::enable_capture();
+    share_streams_with_debugger();
     on_interrupt([] { conclude_run_once(true); });
     try {
         job();

@@ -4,6 +4,7 @@
 #include "compiler/formulas/extract_formulas.h"
 #include "compiler/passes/check_pipeline.h"
 #include "compiler/passes/run_llvm_passes.h"
+#include "compiler/targets/debug_tier.h"
 #include "compiler/targets/exact_tier.h"
 #include "compiler/targets/native_code.h"
 #include "compiler/targets/ptx.h"
@@ -12,6 +13,7 @@
 #include "compiler/vector/batch.h"
 #include "support/error.h"
 
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Verifier.h>
 
 namespace gridsan::compiler {
@@ -33,15 +35,18 @@ CompiledKernel compile_kernel(std::string_view unit_bytes, std::string_view requ
     Tables tables(unit.index);
     if (request.tier == abi::Tier::Ptx)
         return {"", compile_to_ptx(unit, request, tables)};
-    const bool counts_work = request.tier == abi::Tier::Counting;
-    const Effort effort = request.tier == abi::Tier::Exact || counts_work ? Effort::Quick : Effort::Optimised;
     const bool is_vector = request.tier == abi::Tier::Vector;
+    const Effort effort = is_vector || request.tier == abi::Tier::ExactOptimised ? Effort::Optimised : Effort::Quick;
 
-    llvm::Function& kernel = add_checks(unit, unit.info.kernels.at(request.kernel), tables, !is_vector, counts_work);
+    llvm::Function& kernel = add_checks(unit, unit.info.kernels.at(request.kernel), tables, request.tier);
     if (request.tier == abi::Tier::Formulas)
         return {abi::encode(extract_formulas(kernel, tables)), ""};
+    if (request.tier != abi::Tier::Debug)
+        llvm::StripDebugInfo(*unit.module);
     retarget(kernel, host_machine(effort));
-    if (is_vector) {
+    if (request.tier == abi::Tier::Debug) {
+        build_debug_tier(kernel, tables, request);
+    } else if (is_vector) {
         try {
             build_vector_tier(kernel, tables, request);
         } catch (const NotVectorisable& obstacle) {

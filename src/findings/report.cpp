@@ -19,23 +19,35 @@ bool add_once(std::vector<std::string>& texts, std::string_view text) {
     return true;
 }
 
+std::pair<Kind, std::string> identity_key(const Finding& finding) {
+    const SourceLocation& place = finding.location;
+    // A loop that was foretold to be too slow may turn out never to end.
+    return {finding.kind == Kind::WatchdogTimeout ? Kind::Hang : finding.kind,
+            finding.identity.empty()
+                ? fmt::format("{}:{}:{}: {}", place.file, place.line, place.column, finding.message)
+                : finding.identity};
+}
+
+bool is_worse_than(const Finding& finding, const Finding& known) {
+    return finding.severity > known.severity || (finding.kind == Kind::Hang && known.kind != Kind::Hang);
+}
+
 } // namespace
 
+bool Report::is_news(const Finding& finding) const {
+    const auto known = index_by_identity_.find(identity_key(finding));
+    return known == index_by_identity_.end() || is_worse_than(finding, findings_[known->second]);
+}
+
 Report::Addition Report::add(Finding finding) {
-    if (finding.identity.empty()) {
-        const SourceLocation& place = finding.location;
-        finding.identity = fmt::format("{}:{}:{}: {}", place.file, place.line, place.column, finding.message);
-    }
-    // A loop that was foretold to be too slow may turn out never to end.
-    const Kind family = finding.kind == Kind::WatchdogTimeout ? Kind::Hang : finding.kind;
-    const auto [entry, is_new] = index_by_identity_.try_emplace({family, finding.identity}, findings_.size());
+    const auto [entry, is_new] = index_by_identity_.try_emplace(identity_key(finding), findings_.size());
+    finding.identity = entry->first.second;
     const std::size_t index = entry->second;
     if (is_new) {
         findings_.push_back(std::move(finding));
         return {index, true};
     }
-    const bool is_worse = finding.severity > findings_[index].severity ||
-                          (finding.kind == Kind::Hang && findings_[index].kind != Kind::Hang);
+    const bool is_worse = is_worse_than(finding, findings_[index]);
     if (finding.is_suppressed() != findings_[index].is_suppressed())
         finding.suppressed_by = findings_[index].suppressed_by = "";
     if (is_worse)

@@ -28,6 +28,7 @@ public:
     /// A repeat adds to the count of the first. A worse one also takes over its description.
     /// The mistake stays suppressed only if every repeat is.
     Addition add(Finding finding);
+    [[nodiscard]] bool is_news(const Finding& finding) const;
     void add_repeats(std::size_t index, std::uint64_t count);
     /// These return whether the text is new.
     bool add_failure(std::string_view message);
@@ -61,6 +62,9 @@ private:
     std::vector<std::string> remarks_;
     std::map<std::string, Suppression> suppressions_;
 };
+
+/// How the remark begins that tells of a launch that was saved by name.
+inline constexpr std::string_view captured_launch_remark = "captured";
 
 inline constexpr std::string_view cpu_device_name = "gridsan CPU device";
 

@@ -3,6 +3,7 @@
 #include "findings/journal.h"
 #include "findings/suppressions.h"
 #include "findings/text.h"
+#include "support/error.h"
 #include "support/terminal.h"
 
 #include <pthread.h>
@@ -69,6 +70,20 @@ void report(Finding finding) {
     news.add(std::move(occurrence));
     state.counters[index] =
         is_news ? state.publish(news) : state.journal->send(news).value_or(JournalWriter::no_counter);
+}
+
+bool is_news(const Finding& finding) {
+    ProcessFindings& state = process_findings();
+    const std::lock_guard lock(state.mutex);
+    return state.report.is_news(finding) && !would_be_suppressed(finding);
+}
+
+bool start_debugger(std::optional<Debugger>& debugger, std::string_view overview) try {
+    debugger.emplace(overview);
+    return true;
+} catch (const Error& error) {
+    report_failure(error.what());
+    return false;
 }
 
 std::uint64_t count_launch() {

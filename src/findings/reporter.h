@@ -1,6 +1,7 @@
 #pragma once
 
 #include "findings/activity.h"
+#include "support/debugger.h"
 
 #include <cstdint>
 #include <string_view>
@@ -11,6 +12,12 @@ namespace gridsan::findings {
 
 /// Prints a new mistake at once. A repeat adds to the count of the first, and a worse severity replaces a milder.
 void report(Finding finding);
+
+/// Whether `report` would show it to the user: it is neither a repeat nor suppressed.
+bool is_news(const Finding& finding);
+
+/// Fills `debugger`, or else reports why it cannot and returns false.
+bool start_debugger(std::optional<Debugger>& debugger, std::string_view overview);
 
 /// Counts a launch and returns its number in this process, from 1.
 std::uint64_t count_launch();

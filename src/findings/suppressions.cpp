@@ -5,8 +5,6 @@
 #include "support/plain_text.h"
 #include "support/settings.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 
 namespace gridsan::findings {
@@ -39,15 +37,6 @@ const Sieve& chosen_sieve() {
     // Never destroyed, since findings may come from exit handlers.
     static const Sieve* const sieve = new Sieve(read_sieve());
     return *sieve;
-}
-
-bool fits_pattern(const std::string& pattern, const std::string& text) {
-    return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
-}
-
-bool fits_any_pattern(std::string_view patterns, const std::string& text) {
-    return std::ranges::any_of(split(patterns, ','),
-                               [&](auto pattern) { return fits_pattern(std::string(trimmed(pattern)), text); });
 }
 
 /// The option that leaves a finding out, if any.
@@ -134,6 +123,10 @@ void apply_suppressions(Report& report) {
         if (!finding.is_suppressed() || settings().no_suppressions)
             report.set_suppressed_by(index, covering.empty() ? excluding_filter(finding) : place_text(covering[0]));
     }
+}
+
+bool would_be_suppressed(const Finding& finding) {
+    return !suppressions_covering(finding).empty() || !excluding_filter(finding).empty();
 }
 
 std::vector<SourceLocation> suppressing_comments(const std::string& file, std::string_view source) {

@@ -16,6 +16,9 @@ void load_suppressions();
 /// Throws as `load_suppressions` does.
 void apply_suppressions(Report& report);
 
+/// Whether `apply_suppressions` would mark it.
+bool would_be_suppressed(const Finding& finding);
+
 /// The lines of a kernel source that have a `gridsan-ignore` comment.
 std::vector<SourceLocation> suppressing_comments(const std::string& file, std::string_view source);
 

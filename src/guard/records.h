@@ -26,6 +26,10 @@ struct MemoryRecord {
     /// Changes when the host may have put different data there. A sub-buffer's parent keeps it.
     std::atomic<std::uint64_t> contents = 0;
     std::atomic<bool> is_released = false;
+    bool is_imported = false; ///< Made with properties, so it may wrap memory that others write.
+
+    std::mutex mutex;
+    runtime::Footprint touched; ///< Under `--capture`, what may have been written. A sub-buffer's parent keeps it.
 
     MemoryRecord& whole() { return parent ? *parent : *this; }
 };
@@ -46,6 +50,7 @@ struct Arguments {
 };
 
 class CheckedProgram;
+class Snapshot;
 
 /// One build of a program.
 struct ProgramRecord {
@@ -114,7 +119,8 @@ struct Launch {
     Workload workload;
     bool is_checked = false;
     std::uint64_t number = 0;
-    HostTrace enqueued; ///< Empty for a launch that is known to be short.
+    HostTrace enqueued;                 ///< Empty for a launch that is known to be short.
+    std::shared_ptr<Snapshot> snapshot; ///< Under `--capture`.
 };
 
 /// Throws Error if the driver refuses one.

@@ -3,9 +3,13 @@
 #include "findings/wording.h"
 #include "launch/data/fill.h"
 #include "launch/data/npy.h"
+#include "runtime/memory/shadow.h"
 #include "support/physical_memory.h"
+#include "support/user_files.h"
 
 #include <fmt/core.h>
+
+#include <cstring>
 
 namespace gridsan::launch {
 namespace {
@@ -23,6 +27,23 @@ std::vector<std::uint64_t> array_shape(const MemorySpec& spec) {
     case Image2d: return {height, width, channels};
     default: return {depth, height, width, channels};
     }
+}
+
+void mark_written(const MemorySpec& spec, runtime::Memory& memory) {
+    if (const auto* file = std::get_if<contents::File>(&spec.unwritten)) {
+        std::vector<std::uint8_t> masks(memory.size());
+        read_user_file_part(file->path, file->offset, std::as_writable_bytes(std::span(masks)));
+        return memory.host_wrote_all_but(masks);
+    }
+    std::uint64_t done = 0;
+    for (const auto [begin, end] : std::get<std::vector<runtime::ByteRun>>(spec.unwritten)) {
+        memory.host_wrote(done, begin - done);
+        done = end;
+    }
+    memory.host_wrote(done, memory.size() - done);
+    // A launch that is taken back zeroes memory that nobody wrote, so it has to start that way.
+    if (memory.shadow().is_untouched())
+        std::memset(memory.data(), 0, memory.size());
 }
 
 } // namespace
@@ -56,7 +77,7 @@ void fill_all(std::span<const Allocation> allocations) {
     for (const auto& [spec, memory] : allocations) {
         fill(spec, memory->data());
         if (host_writes(spec))
-            memory->host_wrote(0, memory->size());
+            mark_written(spec, *memory);
     }
 }
 

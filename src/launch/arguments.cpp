@@ -1,11 +1,12 @@
 #include "launch/arguments.h"
 
 #include "abi/device_limits.h"
-#include "abi/image_formats.h"
 #include "findings/wording.h"
+#include "launch/file/samplers.h"
 #include "launch/file/values.h"
+#include "runtime/code/kernel.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -49,68 +50,40 @@ std::vector<const Node*> match_entries(const Node& table, const abi::Kernel& ker
     return entries;
 }
 
-runtime::ValueArgument sampler_argument(const Node& table) {
-    // OpenCL C's CLK_* flags. An address mode's flag is twice its position.
-    static const std::string address_modes[] = {"none", "clamp-to-edge", "clamp-to-zero", "repeat", "mirrored-repeat"};
-    static const std::string filters[] = {"nearest", "linear"};
-    constexpr std::uint32_t nearest_flag = 0x10;
-
-    if (!table.is<Node::Table>())
-        table.refuse_as_not(R"(a sampler such as { address = "repeat", filter = "linear", normalized = true })");
-    table.allow_only({"address", "filter", "normalized"});
-    const Node* address = table.find("address");
-    const Node* filter = table.find("filter");
-    const Node* normalized = table.find("normalized");
-    const std::size_t mode = address ? address->choice(address_modes) : 1;
-    const bool is_normalized = !normalized || normalized->boolean();
-    if (!is_normalized && address_modes[mode].ends_with("repeat"))
-        table.place.refuse(fmt::format("address \"{}\" needs normalized coordinates", address_modes[mode]));
-
-    const std::uint32_t flags =
-        (is_normalized ? 1 : 0) | mode << 1 | nearest_flag << (filter ? filter->choice(filters) : 0);
-    const auto bytes = std::as_bytes(std::span(&flags, 1));
-    return {bytes.begin(), bytes.end()};
-}
-
-std::string_view shape_text(abi::ImageShape shape) {
-    using enum abi::ImageShape;
-    switch (shape) {
-    case Image1d:
-    case Image1dBuffer: return "size = [width]";
-    case Image1dArray: return "size = [width] and `layers`";
-    case Image2d: return "size = [width, height]";
-    case Image2dArray: return "size = [width, height] and `layers`";
-    default: return "size = [width, height, depth]";
-    }
-}
-
-runtime::ImageLayout image_layout(const ImageSpec& image) {
-    const auto [width, height, depth] = image.extent;
-    const std::uint64_t pixel_bytes = abi::pixel_bytes(image.format.channel_order, image.format.channel_type);
-    runtime::ImageLayout layout{};
-    layout[GRIDSAN_IMAGE_WIDTH] = width;
-    layout[GRIDSAN_IMAGE_HEIGHT] = height;
-    layout[GRIDSAN_IMAGE_DEPTH] = depth;
-    layout[GRIDSAN_IMAGE_ROW_PITCH] = width * pixel_bytes;
-    layout[GRIDSAN_IMAGE_SLICE_PITCH] = height * width * pixel_bytes;
-    layout[GRIDSAN_IMAGE_PIXEL_BYTES] = pixel_bytes;
-    layout[GRIDSAN_IMAGE_CHANNEL_ORDER] = image.format.channel_order;
-    layout[GRIDSAN_IMAGE_CHANNEL_TYPE] = image.format.channel_type;
-    return layout;
+std::string shape_text(abi::ImageShape shape) {
+    constexpr std::array sides{"width", "height", "depth"};
+    return fmt::format("size = [{}]{}", fmt::join(std::span(sides).first(abi::dimensions_of(shape)), ", "),
+                       abi::has_layers(shape) ? " and `layers`" : "");
 }
 
 runtime::MemoryArgument whole(const Allocation& allocation) {
     return {.memory = allocation.memory, .size = allocation.memory->size(), .access = allocation.spec.access};
 }
 
-bool means_null(const Node& entry) {
-    const Node* null = entry.is<Node::Table>() ? entry.find("null") : nullptr;
-    if (!null)
-        return false;
-    entry.allow_only({"null"});
-    if (!null->boolean())
-        null->refuse_as_not("true");
-    return true;
+/// Nothing unless the entry says that the parameter is null or freed.
+std::optional<runtime::MemoryArgument> missing_memory(const Node& entry) {
+    const Node* flag = entry.is<Node::Table>() ? entry.find_one_of({"null", "freed"}) : nullptr;
+    if (!flag)
+        return std::nullopt;
+    entry.allow_only({flag->key});
+    if (!flag->boolean())
+        flag->refuse_as_not("true");
+    return runtime::MemoryArgument{.was_freed = flag->key == "freed"};
+}
+
+const Allocation& allocation_named(const Node& name, const AllocationsByName& allocations,
+                                   std::string_view image_noun = "") {
+    const auto fits = [&](const Allocation* allocation) {
+        return allocation->spec.image.has_value() != image_noun.empty();
+    };
+    if (const auto found = allocations.find(name.text()); found != allocations.end() && fits(found->second))
+        return *found->second;
+    std::vector<std::string> names;
+    for (const auto& [known, allocation] : allocations)
+        if (fits(allocation))
+            names.push_back(known);
+    name.place.refuse(fmt::format("there is no {} `{}` for `{}`; {}", image_noun.empty() ? "buffer" : image_noun,
+                                  name.text(), name.key, hint(name.text(), names)));
 }
 
 /// Turns one entry of `args` into the argument for its parameter.
@@ -120,28 +93,18 @@ struct Binder {
     const AllocationsByName& allocations;
 
     [[nodiscard]] runtime::Argument bind(const Node& entry) const {
-        switch (parameter.kind) {
-        case ParameterKind::Buffer: return means_null(entry) ? runtime::MemoryArgument{} : buffer(entry);
-        case ParameterKind::Image: return means_null(entry) ? runtime::MemoryArgument{} : image(entry);
-        case ParameterKind::LocalMemory: return local_memory(entry);
-        case ParameterKind::Sampler: return sampler_argument(entry);
-        case ParameterKind::Value: break;
-        }
-        runtime::ValueArgument bytes;
-        append_value(entry, parameter.type, bytes);
-        return bytes;
+        if (parameter.kind == ParameterKind::LocalMemory)
+            return local_memory(entry);
+        if (parameter.kind != ParameterKind::Buffer && parameter.kind != ParameterKind::Image)
+            return bind_value(entry, parameter);
+        if (const auto missing = missing_memory(entry))
+            return *missing;
+        return parameter.kind == ParameterKind::Buffer ? buffer(entry) : image(entry);
     }
 
-    [[nodiscard]] const Allocation& named(const Node& name, bool is_image) const {
-        const auto found = allocations.find(name.text());
-        if (found != allocations.end() && found->second->spec.image.has_value() == is_image)
-            return *found->second;
-        std::vector<std::string> names;
-        for (const auto& [known, allocation] : allocations)
-            if (allocation->spec.image.has_value() == is_image)
-                names.push_back(known);
-        name.place.refuse(fmt::format("there is no {} `{}` for `{}`; {}", is_image ? terms.image : "buffer",
-                                      name.text(), parameter.name, hint(name.text(), names)));
+    [[nodiscard]] const Allocation& named(Node name, bool is_image) const {
+        name.key = parameter.name;
+        return allocation_named(name, allocations, is_image ? terms.image : "");
     }
 
     [[nodiscard]] runtime::MemoryArgument image(const Node& entry) const {
@@ -150,7 +113,8 @@ struct Binder {
             entry.place.refuse(fmt::format("`{}` has type {}, so {} `{}` needs {}", parameter.name, parameter.type_name,
                                            terms.image, entry.text(), shape_text(parameter.shape)));
         runtime::MemoryArgument argument = whole(allocation);
-        argument.image = image_layout(*allocation.spec.image);
+        const ImageSpec& image = *allocation.spec.image;
+        argument.image = runtime::packed_layout(image.format.channel_order, image.format.channel_type, image.extent);
         return argument;
     }
 
@@ -173,7 +137,7 @@ struct Binder {
     }
 
     [[nodiscard]] runtime::MemoryArgument buffer_part(const Node& table, const Allocation& allocation) const {
-        table.allow_only({"buffer", "offset", "size"});
+        table.allow_only({"buffer", "offset", "size", "access"});
         runtime::MemoryArgument argument = whole(allocation);
         if (const Node* offset = table.find("offset")) {
             argument.pointer_offset = offset->integer(0, argument.size - 1);
@@ -185,6 +149,8 @@ struct Binder {
             argument.begin = std::exchange(argument.pointer_offset, 0);
             argument.size = size->integer(1, argument.size - argument.begin);
         }
+        if (const Node* access = table.find("access"))
+            argument.access = read_access(*access);
         return argument;
     }
 
@@ -217,6 +183,47 @@ std::string binding_key(const abi::Parameter& parameter) {
         return "";
     constexpr std::array attributes{"buffer", "buffer", "threadgroup", "texture", "sampler"}; // by ParameterKind
     return fmt::format("{}({})", attributes[static_cast<std::size_t>(parameter.kind)], *parameter.binding);
+}
+
+std::string argument_key(const abi::Kernel& kernel, std::size_t index) {
+    const abi::Parameter& parameter = kernel.parameters[index];
+    if (!parameter.name.empty())
+        return parameter.name;
+    return parameter.binding ? binding_key(parameter) : std::to_string(index);
+}
+
+runtime::ValueArgument bind_value(const Node& entry, const abi::Parameter& parameter) {
+    const bool is_sampler = parameter.kind == ParameterKind::Sampler;
+    if (auto raw = read_raw_bytes(entry, is_sampler ? sizeof default_sampler : parameter.type.size))
+        return std::move(*raw);
+    runtime::ValueArgument bytes;
+    if (is_sampler) {
+        const std::uint32_t flags = read_sampler(entry);
+        std::ranges::copy(std::as_bytes(std::span(&flags, 1)), std::back_inserter(bytes));
+    } else {
+        append_value(entry, parameter.type, bytes);
+    }
+    return bytes;
+}
+
+void bind_variables(std::span<const Node> entries, const AllocationsByName& allocations, runtime::Launch& launch) {
+    for (const Node& entry : entries) {
+        const auto& objects = runtime::kernel_of(*launch.program, launch.kernel).code().objects;
+        std::vector<std::string> symbols;
+        for (const abi::Object& object : objects)
+            if (object.storage == abi::Storage::Static)
+                symbols.push_back(object.symbol);
+        if (std::ranges::count(symbols, entry.key) == 0)
+            entry.place.refuse(
+                fmt::format("the kernel uses no program-scope variable `{}`; {}", entry.key, hint(entry.key, symbols)));
+        const Allocation& allocation = allocation_named(entry, allocations);
+        if (const auto size = std::ranges::find(objects, entry.key, &abi::Object::symbol)->size;
+            size != allocation.spec.bytes())
+            entry.place.refuse(fmt::format("`{}` takes {}, but buffer `{}` has {}", entry.key,
+                                           findings::byte_size(size), entry.text(),
+                                           findings::thousands(allocation.spec.bytes())));
+        launch.variables[entry.key] = allocation.memory;
+    }
 }
 
 std::vector<runtime::Argument> bind_arguments(const Node& table, const abi::Kernel& kernel, abi::Language language,

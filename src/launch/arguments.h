@@ -11,6 +11,15 @@ using AllocationsByName = std::map<std::string, const Allocation*>;
 std::vector<runtime::Argument> bind_arguments(const Node& table, const abi::Kernel& kernel, abi::Language language,
                                               const AllocationsByName& allocations);
 
+/// For a parameter that takes a value or a sampler.
+runtime::ValueArgument bind_value(const Node& entry, const abi::Parameter& parameter);
+
+/// Gives the launch's program-scope variables the buffers that `entries` name.
+void bind_variables(std::span<const Node> entries, const AllocationsByName& allocations, runtime::Launch& launch);
+
+/// The key in `args` for a parameter: its name, if it has one.
+std::string argument_key(const abi::Kernel& kernel, std::size_t index);
+
 /// The key that stands for a Metal parameter's index, such as "buffer(2)". Empty for OpenCL.
 std::string binding_key(const abi::Parameter& parameter);
 

@@ -6,6 +6,7 @@
 #include "launch/dispatch.h"
 #include "launch/source.h"
 #include "support/error.h"
+#include "support/path_display.h"
 
 #include <fmt/core.h>
 
@@ -14,27 +15,44 @@
 namespace gridsan::launch {
 namespace {
 
-using FunctionConstants = decltype(LaunchSpec::constants);
+/// Launches with equal keys share a build.
+auto build_key(const LaunchSpec& spec) {
+    return std::tie(spec.program.sources, spec.constants);
+}
 
-/// Builds the kernels that are launched with the function constants of `first_use`.
-std::shared_ptr<runtime::Program> build_program(const LaunchFile& file, const LaunchSpec& first_use) {
-    // The compiler names files from the launch file's folder, and findings name them from the user's.
-    const auto relocate = [folder = file.folder](SourceLocation location) {
+/// The compiler names files from the launch file's folder, and findings name them from the user's.
+runtime::Program::Relocator relocator_for(const std::filesystem::path& folder, const ProgramSpec& program) {
+    std::map<std::string, std::string> stand_ins;
+    for (const SourceSpec& source : program.sources)
+        stand_ins.insert(source.headers.begin(), source.headers.end());
+    return [folder, stand_ins](SourceLocation location) {
+        std::filesystem::path file = std::filesystem::path(location.file).lexically_normal();
+        if (const auto stand_in = stand_ins.find(file); stand_in != stand_ins.end())
+            file = stand_in->second;
         if (!location.file.empty() && !location.file.starts_with('<'))
-            location.file = (folder / location.file).lexically_normal();
+            location.file = file.is_absolute() ? path_for_display(file) : (folder / file).lexically_normal().string();
         return location;
     };
-    try {
-        abi::BuildRequest request = source_request(file.folder, file.source.text(), file.options);
-        request.function_constants = first_use.constants;
-        for (const LaunchSpec& spec : file.launches)
-            if (file.language == abi::Language::Metal && spec.constants == first_use.constants &&
-                std::ranges::count(request.kernels, spec.kernel.text()) == 0)
-                request.kernels.push_back(spec.kernel.text());
-        return std::make_shared<runtime::Program>(build_source(request), relocate);
-    } catch (const Error& error) {
-        (first_use.constants.empty() ? file.source.place : first_use.place).refuse(error.what());
+}
+
+/// Builds the kernels that are launched with the sources and function constants of `first_use`.
+std::shared_ptr<runtime::Program> build_program(const LaunchFile& file, const LaunchSpec& first_use) try {
+    const ProgramSpec& program = first_use.program;
+    std::vector<abi::BuildRequest> requests;
+    for (const SourceSpec& source : program.sources) {
+        requests.push_back(source_request(file.folder, source));
+        requests.back().product =
+            program.sources.size() > 1 ? abi::BuildProduct::Object : abi::BuildProduct::Executable;
     }
+    abi::BuildRequest& request = requests.front();
+    request.function_constants = first_use.constants;
+    for (const LaunchSpec& spec : file.launches)
+        if (program.language == abi::Language::Metal && build_key(spec) == build_key(first_use) &&
+            std::ranges::count(request.kernels, spec.kernel.text()) == 0)
+            request.kernels.push_back(spec.kernel.text());
+    return std::make_shared<runtime::Program>(build_sources(requests), requests, relocator_for(file.folder, program));
+} catch (const Error& error) {
+    (first_use.constants.empty() ? first_use.program.place : first_use.place).refuse(error.what());
 }
 
 std::size_t kernel_index(const Node& name, const abi::ProgramInfo& info) {
@@ -54,18 +72,19 @@ Plan prepare_unfilled(const LaunchFile& file) {
     for (const MemorySpec& spec : file.memories)
         by_name[spec.name] = &plan.allocations.emplace_back(allocate(spec));
 
-    std::map<FunctionConstants, std::shared_ptr<runtime::Program>> programs;
+    std::map<decltype(build_key(file.launches.front())), std::shared_ptr<runtime::Program>> programs;
     for (const LaunchSpec& spec : file.launches) {
-        auto& program = programs[spec.constants];
+        auto& program = programs[build_key(spec)];
         if (!program)
             program = build_program(file, spec);
         const std::size_t index = kernel_index(spec.kernel, program->info());
         const abi::Kernel& kernel = program->info().kernels[index];
         check_function_constants(spec.place, kernel);
-        const runtime::Grid grid = checked_grid(spec, kernel, file.language);
-        auto arguments = bind_arguments(spec.arguments, kernel, file.language, by_name);
-        check_local_memory(spec.arguments.place, kernel, file.language, arguments);
+        const runtime::Grid grid = checked_grid(spec, kernel, spec.program.language);
+        auto arguments = bind_arguments(spec.arguments, kernel, spec.program.language, by_name);
+        check_local_memory(spec.arguments.place, kernel, spec.program.language, arguments);
         plan.launches.push_back({program, index, std::move(arguments), grid, trace_of(spec.place)});
+        bind_variables(spec.variables, by_name, plan.launches.back());
     }
     return plan;
 }
@@ -89,7 +108,8 @@ void run(const Plan& plan) {
             return note_skipped_launches(remaining);
     }
     for (const auto& [spec, memory] : plan.allocations)
-        memory->host_read(0, memory->size(), trace_of(spec.place));
+        for (const auto [begin, end] : spec.read_back.value_or(std::vector{runtime::ByteRun{0, memory->size()}}))
+            memory->host_read(begin, end - begin, trace_of(spec.place));
 }
 
 } // namespace gridsan::launch

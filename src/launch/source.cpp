@@ -1,7 +1,7 @@
 #include "launch/source.h"
 
+#include "abi/dependency.h"
 #include "findings/reporter.h"
-#include "launch/file/launch_file.h"
 #include "runtime/code/compiler_client.h"
 #include "support/error.h"
 #include "support/user_files.h"
@@ -9,11 +9,6 @@
 #include <fmt/core.h>
 
 namespace gridsan::launch {
-namespace {
-
-constexpr std::uint64_t max_source_file_bytes = 64ULL << 20;
-
-} // namespace
 
 abi::BuildRequest source_request(const std::filesystem::path& folder, const std::string& name, std::string options) {
     const auto language = language_of(name);
@@ -21,13 +16,25 @@ abi::BuildRequest source_request(const std::filesystem::path& folder, const std:
         throw Error(fmt::format("{} is neither a .cl nor a .metal file", name));
     return {.language = *language,
             .name = name,
-            .source = read_user_file(folder / name, max_source_file_bytes),
+            .source = read_user_file(folder / name, abi::max_source_bytes),
             .options = std::move(options),
             .directory = std::filesystem::canonical(folder / ".")};
 }
 
+abi::BuildRequest source_request(const std::filesystem::path& folder, const SourceSpec& source) {
+    abi::BuildRequest request = source_request(folder, source.file, source.options);
+    for (const auto& [path, file] : source.headers)
+        request.headers[path] = read_user_file(folder / file, abi::max_source_bytes);
+    return request;
+}
+
 abi::BuildResult build_source(const abi::BuildRequest& request) {
-    abi::BuildResult built = runtime::build(request);
+    return build_sources({&request, 1});
+}
+
+abi::BuildResult build_sources(std::span<const abi::BuildRequest> requests) {
+    const abi::BuildRequest& request = requests.front();
+    abi::BuildResult built = requests.size() == 1 ? runtime::build(request) : runtime::build_and_link(requests);
     if (built.status == abi::BuildStatus::BadOptions)
         throw Error(fmt::format("bad build options: {}", built.log));
     if (built.status == abi::BuildStatus::Failed)

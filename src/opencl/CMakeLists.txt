@@ -1,4 +1,4 @@
-gridsan_library(gridsan_opencl gridsan_runtime xxhash)
+gridsan_library(gridsan_opencl gridsan_launch gridsan_runtime xxhash)
 target_compile_definitions(gridsan_opencl PRIVATE GRIDSAN_VERSION="${PROJECT_VERSION}")
 # The guard links these, and must not get the entry points with them.
 set_source_files_properties(refusal.cpp sources/recipe.cpp sources/source_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

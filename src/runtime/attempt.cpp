@@ -97,9 +97,11 @@ private:
         ExactWorker& worker = workers_.exact;
         if (!std::exchange(uses_exact_, true))
             worker.begin_launch(run_.bindings, run_.speculation, plan_.workers > 1,
-                                {plan_.exact_steps, plan_.exact_work, &run_.stop, &pulse_});
+                                {plan_.exact_steps, plan_.exact_work, &run_.stop, &pulse_, plan_.breakpoint});
         const ExactWorker::Outcome outcome = worker.run_group(group);
         pulse_.offer_faults(worker.faults());
+        if (plan_.breakpoint != nullptr)
+            return outcome == ExactWorker::Outcome::Finished && !plan_.breakpoint->has_stopped();
         if ((run_.speculation != nullptr && worker.needs_final_run()) ||
             (!plan_.is_in_order() && worker.races().crossed_groups))
             return end(Verdict::NeedsOrder);

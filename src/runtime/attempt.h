@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/bindings.h"
-#include "runtime/faults.h"
+#include "runtime/exact/breakpoint.h"
 #include "runtime/speculation.h"
 
 namespace gridsan::runtime {
@@ -15,6 +15,7 @@ struct Plan {
     std::optional<std::uint64_t> only_group;
     std::uint64_t exact_steps = 0;    ///< Loop iterations that a work-item may take in the exact tier.
     std::uint64_t exact_work = ~0ULL; ///< Give up as soon as the whole launch looks like taking more.
+    Breakpoint* breakpoint = nullptr; ///< For a kernel of the debug tier. The run ends with the group that stops.
 
     /// Whether every access meets every earlier one in the exact detector.
     [[nodiscard]] bool is_in_order() const { return vector == nullptr && workers == 1 && keeps_one_history; }

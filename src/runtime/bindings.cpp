@@ -91,6 +91,8 @@ void Bindings::bind_memory(BoundObject& bound, const MemoryArgument& argument, c
 }
 
 std::shared_ptr<Memory> Bindings::static_memory(const abi::Object& declared) {
+    if (const auto given = launch.variables.find(declared.symbol); given != launch.variables.end())
+        return given->second;
     std::shared_ptr<Memory>& memory = launch.program->state().statics[declared.symbol];
     if (memory)
         return memory;

@@ -1,9 +1,11 @@
 #include "runtime/launch.h"
 
+#include "abi/image_formats.h"
 #include "findings/reporter.h"
 #include "runtime/describe/describe.h"
 #include "runtime/memory/shadow.h"
 #include "runtime/progress/launch_watch.h"
+#include "runtime/replay/recorder.h"
 #include "runtime/scheduler.h"
 #include "support/settings.h"
 #include "support/worker_pool.h"
@@ -17,16 +19,31 @@ unsigned worker_count() {
     return settings().threads != 0 ? settings().threads : core_count();
 }
 
+ImageLayout packed_layout(std::uint32_t channel_order, std::uint32_t channel_type, const Extent& extent) {
+    const auto [width, height, depth] = extent;
+    const std::uint64_t pixel_bytes = abi::pixel_bytes(channel_order, channel_type);
+    ImageLayout layout{};
+    layout[GRIDSAN_IMAGE_WIDTH] = width;
+    layout[GRIDSAN_IMAGE_HEIGHT] = height;
+    layout[GRIDSAN_IMAGE_DEPTH] = depth;
+    layout[GRIDSAN_IMAGE_ROW_PITCH] = width * pixel_bytes;
+    layout[GRIDSAN_IMAGE_SLICE_PITCH] = height * width * pixel_bytes;
+    layout[GRIDSAN_IMAGE_PIXEL_BYTES] = pixel_bytes;
+    layout[GRIDSAN_IMAGE_CHANNEL_ORDER] = channel_order;
+    layout[GRIDSAN_IMAGE_CHANNEL_TYPE] = channel_type;
+    return layout;
+}
+
 LaunchOutcome run(const Launch& launch, Watchdog watchdog) {
     Kernel& kernel = kernel_of(*launch.program, launch.kernel);
-    static auto* device = new std::mutex;
-    const std::lock_guard lock(*device);
+    const std::lock_guard lock(device_turn());
     const std::uint64_t number = findings::count_launch();
     if (volume(launch.grid.global) == 0)
         return LaunchOutcome::Finished;
 
     Bindings bindings(launch, kernel);
-    LaunchWatch watch(bindings, number, watchdog);
+    Recorder recorder(bindings, number);
+    LaunchWatch watch(bindings, number, watchdog, recorder);
     bindings.watch = &watch;
     const Attempt result = schedule(bindings);
     for (const Region& region : bindings.regions)
@@ -36,14 +53,16 @@ LaunchOutcome run(const Launch& launch, Watchdog watchdog) {
         std::fflush(stdout);
     const auto outcome = result.verdict == Attempt::Verdict::Stopped ? LaunchOutcome::Stopped : LaunchOutcome::Finished;
     std::vector<findings::Finding> found;
+    std::vector<Fault> first_faults;
     if (!result.faults.empty())
-        found = describe(bindings, number, result.faults.in_order());
+        found = describe(bindings, number, result.faults.in_order(), &first_faults);
     watch.conclude(found, outcome);
-    for (findings::Finding& finding : found)
-        findings::report(std::move(finding));
+    for (std::size_t index = 0; index < found.size(); ++index)
+        recorder.report(std::move(found[index]), index < first_faults.size() ? &first_faults[index] : nullptr);
     for (const Region& region : bindings.regions)
         if (auto& race = region.memory->shadow().race; region.is_written && race && race->launch != number)
             race.reset();
+    recorder.finish(outcome);
     return outcome;
 }
 

@@ -28,6 +28,9 @@ Extent choose_local_size(const Extent& global);
 /// Indexed by GridsanImageField.
 using ImageLayout = std::array<std::int64_t, GRIDSAN_IMAGE_FIELD_COUNT>;
 
+/// With no gaps between rows. The codes are OpenCL's, and an array's layers are its depth.
+ImageLayout packed_layout(std::uint32_t channel_order, std::uint32_t channel_type, const Extent& extent);
+
 /// A buffer, sub-buffer or image: the bytes of an allocation that a kernel may touch.
 struct MemoryArgument {
     std::shared_ptr<Memory> memory; ///< Null for a null or unbound pointer.
@@ -55,6 +58,8 @@ struct Launch {
     std::vector<Argument> arguments;
     Grid grid;
     HostTrace enqueued;
+    /// Stand-ins for program-scope variables, by symbol. Each has its variable's size.
+    std::map<std::string, std::shared_ptr<Memory>> variables;
     /// If set, it receives one entry for each argument; or none, if the launch is too large to trace.
     std::vector<Footprint>* footprints = nullptr;
 };

@@ -13,11 +13,14 @@ public:
     /// Corrects a location before a finding shows it, say from a string's line to the file that the string came from.
     using Relocator = std::function<SourceLocation(SourceLocation)>;
 
-    explicit Program(abi::BuildResult built, Relocator relocator = {});
+    /// `sources` are what it was built from: one, or several that were linked.
+    explicit Program(abi::BuildResult built, std::vector<abi::BuildRequest> sources = {}, Relocator relocator = {});
     ~Program();
 
     [[nodiscard]] const abi::BuildResult& built() const { return built_; }
     [[nodiscard]] const abi::ProgramInfo& info() const { return built_.info; }
+    /// Under `--capture` their headers include the files that they read.
+    [[nodiscard]] const std::vector<abi::BuildRequest>& sources() const { return sources_; }
     [[nodiscard]] SourceLocation relocate(SourceLocation location) const;
 
     struct State;
@@ -25,6 +28,7 @@ public:
 
 private:
     abi::BuildResult built_;
+    std::vector<abi::BuildRequest> sources_;
     Relocator relocator_;
     std::unique_ptr<State> state_;
 };

@@ -251,6 +251,11 @@ private:
 
 } // namespace
 
+std::mutex& device_turn() {
+    static auto* const turn = new std::mutex;
+    return *turn;
+}
+
 Attempt schedule(Bindings& bindings) {
     return Scheduler(bindings).run();
 }

@@ -10,4 +10,7 @@ namespace gridsan::runtime {
 /// is taken back and made again with more of the launch in the exact tier, down to all of it on one core.
 Attempt schedule(Bindings& bindings);
 
+/// Launches take turns, since each uses all cores and the workers' memory.
+std::mutex& device_turn();
+
 } // namespace gridsan::runtime

@@ -1,5 +1,6 @@
 #include "support/child_program.h"
 
+#include "support/descriptor.h"
 #include "support/error.h"
 
 #include <fcntl.h>
@@ -8,6 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 
@@ -18,12 +20,7 @@ constexpr timespec child_poll_interval{.tv_nsec = 20'000'000};
 
 /// Leaves the child the signal state that this process was given. Returns its id.
 pid_t start_child_program(std::vector<std::string>& command, const sigset_t& given_mask) {
-    std::vector<char*> arguments;
-    arguments.reserve(command.size() + 1);
-    for (std::string& argument : command)
-        arguments.push_back(argument.data());
-    arguments.push_back(nullptr);
-
+    const std::vector<char*> arguments = argument_vector(command);
     const auto given_child_action = std::signal(SIGCHLD, SIG_DFL); // an ignored SIGCHLD would lose the status
     int error_pipe[2] = {-1, -1};
     const pid_t child = pipe2(error_pipe, O_CLOEXEC) == 0 ? fork() : -1;
@@ -47,6 +44,17 @@ pid_t start_child_program(std::vector<std::string>& command, const sigset_t& giv
 }
 
 } // namespace
+
+std::vector<char*> argument_vector(std::vector<std::string>& words) {
+    std::vector<char*> arguments(words.size() + 1);
+    std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+    return arguments;
+}
+
+void become_program(std::vector<std::string> command) {
+    execvp(command.front().c_str(), argument_vector(command).data());
+    throw_system_error("cannot run " + command.front());
+}
 
 ProgramEnd run_child_program(std::vector<std::string> command, const std::function<void()>& while_waiting,
                              const std::function<bool()>& on_interrupt) {

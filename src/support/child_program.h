@@ -18,4 +18,10 @@ struct ProgramEnd {
 ProgramEnd run_child_program(std::vector<std::string> command, const std::function<void()>& while_waiting,
                              const std::function<bool()>& on_interrupt);
 
+/// Replaces this process. Throws Error.
+[[noreturn]] void become_program(std::vector<std::string> command);
+
+/// The words as exec takes them, with a null at the end.
+std::vector<char*> argument_vector(std::vector<std::string>& words);
+
 } // namespace gridsan

@@ -2,6 +2,8 @@
 
 #include "support/byte_order_mark.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <string>
 #include <string_view>
@@ -23,6 +25,17 @@ inline std::string_view trimmed(std::string_view text) {
     constexpr std::string_view blanks = " \t\r\n";
     text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
     return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+/// With * and ? as wildcards.
+inline bool fits_pattern(const std::string& pattern, const std::string& text) {
+    return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
+}
+
+/// `patterns` are separated by commas.
+inline bool fits_any_pattern(std::string_view patterns, const std::string& text) {
+    return std::ranges::any_of(split(patterns, ','),
+                               [&](auto pattern) { return fits_pattern(std::string(trimmed(pattern)), text); });
 }
 
 /// Without a byte-order mark and carriage returns.

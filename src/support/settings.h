@@ -24,6 +24,9 @@ struct Settings {
     std::string skip_kernels;
     std::string checks; ///< Kinds of finding, separated by commas. Empty: all.
     std::string skip_checks;
+    std::string capture;          ///< The folder that faulty launches are saved in. Empty: none are.
+    std::string capture_launches; ///< Numbers and kernel patterns, separated by commas: launches to save in any case.
+    bool breaks = false;          ///< Stop in a debugger at each new finding.
     bool leaks = false;           ///< Report OpenCL objects that are alive at exit.
     std::uint64_t slice_ms = 100; ///< Under the guard: how long a slice of a launch should take.
     bool check = false;           ///< Under the guard: run kernels with checks, on an NVIDIA GPU.

@@ -1,7 +1,7 @@
 #include "support/shared_object.h"
 
-#include "support/descriptor.h"
 #include "support/error.h"
+#include "support/settings.h"
 
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
@@ -32,7 +32,10 @@ void* open_library(const char* name) {
 } // namespace
 
 SharedObject::SharedObject(std::string_view image)
-    : handle_(open_library(unique_spelling(memory_file(image).path()).c_str())) {}
+    : file_(memory_file(image)), handle_(open_library(unique_spelling(file_.path()).c_str())) {
+    if (!settings().breaks)
+        file_ = Descriptor();
+}
 
 SharedObject::~SharedObject() {
     dlclose(handle_);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/descriptor.h"
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +21,7 @@ public:
     [[nodiscard]] void* symbol(const char* name) const;
 
 private:
+    Descriptor file_; ///< Stays open only for a debugger, which may come later and open it by name.
     void* handle_;
 };
 

@@ -41,6 +41,14 @@ void read_user_file_part(const std::filesystem::path& path, std::uint64_t offset
         throw user_file_error("read", path, file.eof() ? "it ends too soon" : std::strerror(errno));
 }
 
+bool create_user_folder(const std::filesystem::path& path) {
+    std::error_code error;
+    const bool is_new = std::filesystem::create_directories(path, error);
+    if (error)
+        throw user_file_error("create the folder", path, error.message());
+    return is_new;
+}
+
 void write_user_file(const std::filesystem::path& path, std::initializer_list<std::string_view> parts) {
     std::ofstream file(path, std::ios::binary);
     for (const std::string_view part : parts)

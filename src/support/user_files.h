@@ -18,6 +18,9 @@ std::string read_user_file(const std::filesystem::path& path, std::uint64_t max_
 /// Fills `bytes` from the file, starting at `offset`.
 void read_user_file_part(const std::filesystem::path& path, std::uint64_t offset, std::span<std::byte> bytes);
 
+/// Creates those on the way too. Returns whether it is new.
+bool create_user_folder(const std::filesystem::path& path);
+
 void write_user_file(const std::filesystem::path& path, std::initializer_list<std::string_view> parts);
 
 } // namespace gridsan

@@ -12,7 +12,7 @@ TEST_F(LaunchFileTest, ReadsAFileAsWindowsSavesIt) {
                                  "[buffers.a]\r\ntype = \"int\"\r\nvalues = [1, 2]\r\n"
                                  "[[launch]]\r\nkernel = \"k\"\r\nglobal = [8, 4]\r\noffset = [0, 2]\r\n"
                                  "[[expect]]\r\nanything = 1\r\n");
-    EXPECT_EQ(file.options, "-DN=4");
+    EXPECT_EQ(file.launches.at(0).program.sources.at(0).options, "-DN=4");
     ASSERT_EQ(file.memories.size(), 2U);
     EXPECT_EQ(file.memories[0].name, "zé");
     EXPECT_EQ(file.memories[0].place.line, 3U);

@@ -22,7 +22,8 @@ void check_private_size(const abi::Kernel& kernel, const abi::KernelCode& code) 
 
 } // namespace
 
-Function& add_place_checks(Unit& unit, const abi::Kernel& info, Tables& tables, bool describes, bool counts_work) {
+Function& add_place_checks(Unit& unit, const abi::Kernel& info, Tables& tables, abi::Tier tier) {
+    const bool describes = tier != abi::Tier::Vector;
     Module& module = *unit.module;
     Function& kernel = *module.getFunction(info.symbol);
     keep_only_callees(kernel);
@@ -33,7 +34,7 @@ Function& add_place_checks(Unit& unit, const abi::Kernel& info, Tables& tables, 
             continue;
         narrow_vector_accesses(function, tables);
         mark_members(function, tables);
-        mark_declarations(function);
+        mark_declarations(function, tier == abi::Tier::Debug);
         guard_divisions(function);
     }
     if (describes)
@@ -42,20 +43,23 @@ Function& add_place_checks(Unit& unit, const abi::Kernel& info, Tables& tables, 
     inline_calls(kernel, tables);
     bind_parameters(kernel, info, tables);
     promote_variables(kernel, tables);
+    if (tier == abi::Tier::Debug)
+        show_variables(kernel);
     expand_block_operations(kernel);
     define_behaviour(kernel, tables);
     track_pointers(kernel, tables);
     adopt_first_guesses(kernel, tables);
     check_private_size(info, tables.code);
     summarise_accesses(kernel, tables);
-    if (counts_work)
+    if (tier == abi::Tier::Counting)
         count_work(kernel, tables, unit.info.language);
     mark_loops(kernel, tables, {.yields = describes});
     return kernel;
 }
 
-Function& add_checks(Unit& unit, const abi::Kernel& info, Tables& tables, bool describes, bool counts_work) {
-    Function& kernel = add_place_checks(unit, info, tables, describes, counts_work);
+Function& add_checks(Unit& unit, const abi::Kernel& info, Tables& tables, abi::Tier tier) {
+    const bool describes = tier != abi::Tier::Vector;
+    Function& kernel = add_place_checks(unit, info, tables, tier);
     track_definedness(kernel, tables, {.origins = describes});
     if (describes)
         mark_barrier_guards(kernel, tables);

@@ -68,7 +68,7 @@ void define_behaviour(Function& kernel, Tables& tables) {
     for (Instruction& instruction : make_early_inc_range(instructions(kernel))) {
         instruction.dropPoisonGeneratingAnnotations();
         // A variable's description and a loop's place in the source would go too.
-        if (!isa<AllocaInst, BranchInst>(instruction))
+        if (!isa<AllocaInst, BranchInst>(instruction) && marker_of(instruction) != Marker::Show)
             instruction.dropUBImplyingAttrsAndMetadata();
         if (isa<FPMathOperator>(instruction))
             instruction.copyFastMathFlags(FastMathFlags());

@@ -11,9 +11,15 @@ using namespace llvm;
 
 constexpr StringRef variable_metadata = "gridsan.variable";
 
+DIExpression* without_address_space(const DIExpression& expression) {
+    unsigned space = 0;
+    const DIExpression* rest = DIExpression::extractAddressClass(&expression, space);
+    return DIExpression::get(expression.getContext(), rest != nullptr ? rest->getElements() : std::nullopt);
+}
+
 } // namespace
 
-void mark_declarations(Function& function) {
+void mark_declarations(Function& function, bool keeps_debug_records) {
     SmallVector<AllocaInst*> allocas;
     for (Instruction& instruction : make_early_inc_range(instructions(function))) {
         if (auto* alloca = dyn_cast<AllocaInst>(&instruction))
@@ -34,8 +40,12 @@ void mark_declarations(Function& function) {
         Builder builder(scope_start);
         call_marker(builder, Marker::Declare, {alloca});
     }
-    for (Instruction& instruction : instructions(function))
-        instruction.dropDbgRecords();
+    for (Instruction& instruction : instructions(function)) {
+        if (!keeps_debug_records)
+            instruction.dropDbgRecords();
+        for (DbgVariableRecord& record : filterDbgVars(instruction.getDbgRecordRange()))
+            record.setExpression(without_address_space(*record.getExpression()));
+    }
 }
 
 const DIVariable* variable_of(const AllocaInst& alloca) {

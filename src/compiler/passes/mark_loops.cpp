@@ -188,6 +188,8 @@ private:
                                                          MDBuilder(kernel_.getContext()).createUnlikelyBranchWeights(),
                                                          nullptr, &loops_));
 
+        builder.SetCurrentDebugLocation(loop.getStartLoc());
+
         abi::Suspension yield{.kind = abi::SuspensionKind::Yield};
         SmallVector<Value*> operands{builder.getInt32(tables_.code.suspensions.size()), builder.getInt64(0)};
         for (const auto [depth, level] : enumerate(nest)) {

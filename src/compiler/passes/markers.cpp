@@ -15,12 +15,12 @@ constexpr StringRef marker_prefix = "gridsan.";
 
 // In the order of Marker.
 constexpr std::array marker_names{
-    "member",        "declare",    "keep",        "load",       "store",       "atomic",       "reset",
-    "undefined",     "use",        "divide",      "argument",   "view_field",  "decode",       "query",
-    "barrier",       "exchange",   "peek",        "fence",      "return",      "tick",         "yield",
-    "async_copy",    "async_wait", "image_fault", "print_word", "print",       "count_block",  "count_bound",
-    "count_lap",     "suspend",    "require",     "lane",       "shared_load", "shared_store", "shared_atomic",
-    "group_barrier", "lane_epoch", "lane_offer",  "lane_peek"};
+    "member",      "declare",      "keep",          "load",          "store",      "atomic",      "reset",
+    "undefined",   "use",          "divide",        "argument",      "view_field", "decode",      "query",
+    "barrier",     "exchange",     "peek",          "fence",         "return",     "tick",        "yield",
+    "async_copy",  "async_wait",   "image_fault",   "print_word",    "print",      "count_block", "count_bound",
+    "count_lap",   "host_address", "show",          "pause",         "suspend",    "require",     "lane",
+    "shared_load", "shared_store", "shared_atomic", "group_barrier", "lane_epoch", "lane_offer",  "lane_peek"};
 static_assert(marker_names.size() == static_cast<std::size_t>(Marker::LanePeek) + 1);
 
 void describe_effects(Function& declaration, Marker marker) {
@@ -163,7 +163,7 @@ Value* any_bit(Builder& builder, Value* bits) {
 }
 
 void replace_and_erase(Instruction& instruction, Value* replacement) {
-    if (!instruction.use_empty())
+    if (!instruction.use_empty() || (instruction.isUsedByMetadata() && replacement != nullptr))
         instruction.replaceAllUsesWith(replacement);
     instruction.eraseFromParent();
 }

@@ -14,36 +14,39 @@ using Builder = llvm::IRBuilder<>;
 /// and a "checked" result is {value, poison, origin}. Poison, origin and blame operands are zero until
 /// track_definedness fills them in.
 enum class Marker {
-    Member,     // (pointer, member) -> pointer that is confined to the member array
-    Declare,    // (alloca): a variable comes into scope with no value
-    Keep,       // (alloca): hides a variable from promotion
-    Load,       // (place) -> checked
-    Store,      // (place, value, poison, origin)
-    Atomic,     // (place, operation, operand, expected, order, scope, blame) -> checked
-    Reset,      // (object): a private object comes into scope with no value
-    Undefined,  // (object) -> the value of a variable that was never assigned
-    Use,        // (site, blame)
-    Divide,     // (site, divisor) until track_definedness, then (site, divisor is zero)
-    Argument,   // (object) -> a scalar or vector parameter
-    ViewField,  // (object, byte offset into abi::ObjectView) -> i64
-    Decode,     // (address) -> object
-    Query,      // (what, dimension) -> i64
-    Barrier,    // (suspension, fences, iteration of each enclosing loop...)
-    Exchange,   // (suspension, bits, poison, origin, iteration of each enclosing loop...) -> lanes that take part
-    Peek,       // (scope, index) -> checked
-    Fence,      // (fences, order, scope)
-    Return,     // (site)
-    Tick,       // () -> whether the fuel has run out
-    Yield,      // (suspension, endless loops, iteration and signature of each enclosing loop...)
-    AsyncCopy,  // (place, place, count, to stride, from stride, element bytes, event) -> event
-    AsyncWait,  // (site, event)
-    ImageFault, // (site, object, x, y, z, flags, blame)
-    PrintWord,  // (bits)
-    Print,      // (site, format address) -> i32
-    CountBlock, // (block)
-    CountBound, // (bound, its distance as the bits of a double)
-    CountLap,   // (loop) -> i64 iterations to skip
-    Suspend,    // (result): split_at_suspensions returns the result here, and resumes after it
+    Member,      // (pointer, member) -> pointer that is confined to the member array
+    Declare,     // (alloca): a variable comes into scope with no value
+    Keep,        // (alloca): hides a variable from promotion
+    Load,        // (place) -> checked
+    Store,       // (place, value, poison, origin)
+    Atomic,      // (place, operation, operand, expected, order, scope, blame) -> checked
+    Reset,       // (object): a private object comes into scope with no value
+    Undefined,   // (object) -> the value of a variable that was never assigned
+    Use,         // (site, blame)
+    Divide,      // (site, divisor) until track_definedness, then (site, divisor is zero)
+    Argument,    // (object) -> a scalar or vector parameter
+    ViewField,   // (object, byte offset into abi::ObjectView) -> i64
+    Decode,      // (address) -> object
+    Query,       // (what, dimension) -> i64
+    Barrier,     // (suspension, fences, iteration of each enclosing loop...)
+    Exchange,    // (suspension, bits, poison, origin, iteration of each enclosing loop...) -> lanes that take part
+    Peek,        // (scope, index) -> checked
+    Fence,       // (fences, order, scope)
+    Return,      // (site)
+    Tick,        // () -> whether the fuel has run out
+    Yield,       // (suspension, endless loops, iteration and signature of each enclosing loop...)
+    AsyncCopy,   // (place, place, count, to stride, from stride, element bytes, event) -> event
+    AsyncWait,   // (site, event)
+    ImageFault,  // (site, object, x, y, z, flags, blame)
+    PrintWord,   // (bits)
+    Print,       // (site, format address) -> i32
+    CountBlock,  // (block)
+    CountBound,  // (bound, its distance as the bits of a double)
+    CountLap,    // (loop) -> i64 iterations to skip
+    HostAddress, // (pointer) until track_pointers, then (object, offset) -> i64 that a debugger can follow
+    Show,        // (value): a variable's new value or place; see shown_metadata
+    Pause,       // (site, bytes just stored): a debugger may stop here
+    Suspend,     // (result): split_at_suspensions returns the result here, and resumes after it
     // The rest belong to the vector tier.
     Require,      // (condition): the vector tier gives the group up unless it holds
     Lane,         // () -> i32 index of the work-item in its batch
@@ -81,6 +84,8 @@ enum CheckedField : unsigned { checked_value, checked_poison, checked_origin };
 
 /// On a Load that the source calls volatile.
 inline constexpr llvm::StringRef volatile_metadata = "gridsan.volatile";
+/// On a Show: the variable, and the DIExpression that leads from the operand to it.
+inline constexpr llvm::StringRef shown_metadata = "gridsan.shown";
 
 llvm::CallInst* call_marker(Builder& builder, Marker marker, llvm::Type* result, llvm::ArrayRef<llvm::Value*> operands);
 llvm::CallInst* call_marker(Builder& builder, Marker marker, llvm::ArrayRef<llvm::Value*> operands);

@@ -16,7 +16,8 @@ void narrow_vector_accesses(llvm::Function& function, Tables& tables);
 /// Confines pointers to the member array, or row, that they come from.
 void mark_members(llvm::Function& function, Tables& tables);
 /// Marks where each variable comes into scope, and keeps its debug description on its alloca.
-void mark_declarations(llvm::Function& function);
+/// Only show_variables needs the debug records.
+void mark_declarations(llvm::Function& function, bool keeps_debug_records = false);
 /// Marks integer divisions, and makes those that would trap give 0.
 void guard_divisions(llvm::Function& function);
 /// Marks the `return` statements of functions that hold a barrier.
@@ -33,6 +34,8 @@ void inline_calls(llvm::Function& kernel, Tables& tables);
 void bind_parameters(llvm::Function& kernel, const abi::Kernel& info, Tables& tables);
 /// Keeps variables in registers where no access to them can be at fault. Removes no other access.
 void promote_variables(llvm::Function& kernel, Tables& tables);
+/// For the debug tier: turns the debug records into markers, which last through the other passes.
+void show_variables(llvm::Function& kernel);
 /// Turns every block copy and fill into loads and stores.
 void expand_block_operations(llvm::Function& kernel);
 /// Gives a meaning to all that LLVM leaves undefined, so that the optimiser cannot act on a fault.

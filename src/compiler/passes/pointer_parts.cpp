@@ -82,6 +82,7 @@ Value* PointerParts::escape(const Pointer& pointer) {
 }
 
 Pointer PointerParts::decode(Value* address) {
+    tables_.code.decodes_pointers = true;
     Value* object = call_marker(builder_, Marker::Decode, builder_.getInt32Ty(), {address});
     return into(object, builder_.CreateSub(address, view_field(object, offsetof(abi::ObjectView, address))));
 }

@@ -154,6 +154,9 @@ public:
             tables_.refuse(call, "calls through pointers and inline assembly are not supported");
         } else if (marker == Marker::Member) {
             replace(call, pointers_.confine(operand(call, 0), constant_operand(call, 1)));
+        } else if (marker == Marker::HostAddress) {
+            const Pointer pointer = operand(call, 0);
+            replace(call, call_marker(builder_, *marker, word(), {pointer[Pointer::object], pointer[Pointer::offset]}));
         } else if (marker == Marker::Declare) {
             call_marker(builder_, Marker::Reset, {operand(call, 0)[Pointer::object]});
             replaced_.push_back(&call);

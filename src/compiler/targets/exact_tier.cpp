@@ -53,6 +53,8 @@ private:
         case Marker::Decode: invoke(ExactCall::Decode, operands); return take_word(call);
         case Marker::Print: invoke(ExactCall::Print, operands); return take_word(call);
         case Marker::CountLap: invoke(ExactCall::CountLap, operands); return take_word(call);
+        case Marker::HostAddress: invoke(ExactCall::HostAddress, operands); return take_word(call);
+        case Marker::Pause: return pause(call, operands);
         case Marker::CountBlock: return invoke(ExactCall::CountBlock, operands);
         case Marker::CountBound: return invoke(ExactCall::CountBound, operands);
         case Marker::Reset: return invoke(ExactCall::Reset, operands);
@@ -121,6 +123,16 @@ private:
                                    context_.at(0));
     }
 
+    Value* pause(CallInst& call, ArrayRef<Value*> words) {
+        invoke(ExactCall::Pause, words);
+        Value* stops = context_.load(builder_.getInt64Ty(), offsetof(ExactContext, words));
+        builder_.SetInsertPoint(split_rare_path(builder_.CreateIsNotNull(stops), &call));
+        builder_.CreateIntrinsic(Intrinsic::debugtrap, {}, {});
+        // A debugger shows the line of the next instruction, so that must be ours too.
+        context_.store(builder_.getInt64(0), offsetof(ExactContext, words));
+        return nullptr;
+    }
+
     Value* suspend(CallInst& call, ArrayRef<Value*> loop_words, std::size_t stride) {
         for (const auto [index, word] : enumerate(loop_words))
             context_.store(word, offsetof(ExactContext, loops) + index * stride);
@@ -151,7 +163,7 @@ Function& build_exact_tier(Function& kernel, Tables& tables) {
         kernel, FunctionType::get(types.getInt32Ty(), {types.getPtrTy(), types.getPtrTy()}, false), abi::entry_symbol);
     SmallVector<std::pair<CallInst*, Marker>> markers;
     for (Instruction& instruction : instructions(entry))
-        if (const auto marker = marker_of(instruction))
+        if (const auto marker = marker_of(instruction); marker && marker != Marker::Show)
             markers.emplace_back(cast<CallInst>(&instruction), *marker);
     // From the end, so that splitting a block moves little.
     ExactLowering lowering(entry);

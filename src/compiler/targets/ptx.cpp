@@ -11,6 +11,7 @@
 
 #include <llvm/AsmParser/Parser.h>
 #include <llvm/IR/ConstantRange.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IRReader/IRReader.h>
@@ -130,8 +131,9 @@ std::string emit_ptx(Module& module) {
 
 std::string compile_to_ptx(Unit& unit, const abi::KernelRequest& request, Tables& tables) {
     const abi::Kernel& info = unit.info.kernels.at(request.kernel);
-    Function& kernel = add_place_checks(unit, info, tables, true);
+    Function& kernel = add_place_checks(unit, info, tables, abi::Tier::Ptx);
     require_gpu_coverage(kernel, info, tables.code);
+    StripDebugInfo(*unit.module);
     retarget(kernel, ptx_machine());
     link_ptx_support(*unit.module);
     fix_local_queries(kernel, request.local_size);

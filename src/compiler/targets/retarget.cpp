@@ -2,7 +2,6 @@
 
 #include "compiler/library/device_library.h"
 
-#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -40,7 +39,6 @@ void retarget_call(CallInst& call) {
 
 void retarget(Function& kernel, const TargetMachine& machine) {
     Module& module = *kernel.getParent();
-    StripDebugInfo(module);
     erase_source_globals(kernel);
     link_device_library(module, LinkStage::AfterChecks);
     module.setTargetTriple(machine.getTargetTriple().str());

@@ -28,17 +28,22 @@ CheckedProgram::CheckedProgram(cl_context context, cl_device_id device, const st
                                const std::string& options, const HostTrace& created)
     : context_(context), device_(device) {
     const opencl::Recipe recipe{{{opencl::name_for_source(source), source, options}}, abi::BuildProduct::Executable};
-    program_ = std::make_shared<runtime::Program>(opencl::build_from(recipe), opencl::relocator_for(recipe, created));
+    program_ = std::make_shared<runtime::Program>(opencl::build_from(recipe), opencl::requests_of(recipe),
+                                                  opencl::relocator_for(recipe, created));
 }
 
-CheckedProgram::Entry CheckedProgram::kernel(const std::string& name, const runtime::Extent& local_size) {
+std::size_t CheckedProgram::kernel_index(const std::string& name) const {
     const auto& kernels = program_->info().kernels;
     const std::size_t index = std::ranges::find(kernels, name, &abi::Kernel::name) - kernels.begin();
     if (program_->built().status != abi::BuildStatus::Built)
         throw Error("gridsan's compiler refuses its program: " + first_error_in(program_->built().log));
     if (index == kernels.size())
         throw Error("only the vendor's compiler sees it");
+    return index;
+}
 
+CheckedProgram::Entry CheckedProgram::kernel(const std::string& name, const runtime::Extent& local_size) {
+    const std::size_t index = kernel_index(name);
     const std::lock_guard lock(mutex_);
     const auto [entry, is_new] = variants_.try_emplace({index, local_size});
     Variant& variant = entry->second;
@@ -69,6 +74,18 @@ Own<Buffer> CheckedProgram::take_log() {
 void CheckedProgram::give_back(Own<Buffer> log) {
     const std::lock_guard lock(mutex_);
     blank_logs_.push_back(std::move(log));
+}
+
+std::shared_ptr<CheckedProgram> checked_program_for(const Launch& launch, cl_context context) {
+    ProgramRecord& record = *launch.program;
+    const auto& source = record.source(launch.device);
+    if (source.text.empty())
+        throw Error("its program was linked or made from a binary");
+    const std::lock_guard lock(record.mutex);
+    auto& checked = record.checked[launch.device];
+    if (!checked)
+        checked = std::make_shared<CheckedProgram>(context, launch.device, source.text, source.options, record.created);
+    return checked;
 }
 
 } // namespace gridsan::guard

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "guard/own_objects.h"
+#include "guard/records.h"
 #include "runtime/launch.h"
 
 #include <map>
@@ -8,11 +8,14 @@
 
 namespace gridsan::guard {
 
-/// A program as gridsan's own compiler builds it for one NVIDIA GPU. Thread-safe.
+/// A program as gridsan's own compiler builds it, and its checked kernels for one NVIDIA GPU. Thread-safe.
 class CheckedProgram {
 public:
     CheckedProgram(cl_context context, cl_device_id device, const std::string& source, const std::string& options,
                    const HostTrace& created);
+
+    /// Throws Error with the reason if gridsan's compiler has no such kernel.
+    [[nodiscard]] std::size_t kernel_index(const std::string& name) const;
 
     struct Entry {
         std::size_t index; ///< Into the program's kernels.
@@ -40,5 +43,8 @@ private:
     std::map<std::pair<std::size_t, runtime::Extent>, Variant> variants_;
     std::vector<Own<Buffer>> blank_logs_;
 };
+
+/// Builds it on first use. Throws Error if there is no source.
+std::shared_ptr<CheckedProgram> checked_program_for(const Launch& launch, cl_context context);
 
 } // namespace gridsan::guard

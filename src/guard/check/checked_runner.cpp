@@ -3,8 +3,10 @@
 #include "abi/device_limits.h"
 #include "abi/gpu_parameters.h"
 #include "findings/reporter.h"
+#include "guard/capture/snapshot.h"
 #include "guard/check/checked_program.h"
 #include "guard/check/gpu_findings.h"
+#include "guard/runtime_arguments.h"
 #include "support/error.h"
 #include "support/settings.h"
 
@@ -18,18 +20,6 @@ namespace {
 
 constexpr cl_uint least_compute_capability = 7;
 constexpr std::uint64_t max_steps_between_polls = 1 << 14;
-
-std::shared_ptr<CheckedProgram> checked_program_for(const Launch& launch, cl_context context) {
-    ProgramRecord& record = *launch.program;
-    const auto& source = record.source(launch.device);
-    if (source.text.empty())
-        throw Error("its program was linked or made from a binary");
-    const std::lock_guard lock(record.mutex);
-    auto& checked = record.checked[launch.device];
-    if (!checked)
-        checked = std::make_shared<CheckedProgram>(context, launch.device, source.text, source.options, record.created);
-    return checked;
-}
 
 GridsanGpuLaunch gpu_launch_of(const Grid& grid) {
     const std::uint64_t steps = std::min(settings().max_steps, max_steps_between_polls);
@@ -49,8 +39,7 @@ public:
           program_(checked_program_for(*launch_, queue_->context)),
           entry_(program_->kernel(launch_->kernel, launch_->grid.local)), described_(gpu_launch_of(launch_->grid)) {
         const abi::Kernel& info = program_->program()->info().kernels[entry_.index];
-        if (info.parameters.size() != launch_->arguments.values.size())
-            throw Error("the vendor's compiler gives it other parameters than gridsan's does");
+        require_known_arguments(*launch_, info);
         if (info.required_group_size[0] != 0 && !std::ranges::equal(info.required_group_size, launch_->grid.local))
             throw Error("its local size is not the one that it requires");
         const auto offsets = abi::gpu_block_offsets(info);
@@ -78,7 +67,7 @@ public:
         const auto log = std::make_unique<GridsanGpuLog>();
         read_log(log.get(), sizeof *log);
         for (findings::Finding& finding : describe_log(*log, *launch_, program_->program(), entry_.index))
-            findings::report(std::move(finding));
+            report_on(*launch_, std::move(finding));
         if (fault_count == std::size(log->slots))
             findings::remark(fmt::format("kernel `{}` may have more faults than the {} that one launch can log",
                                          launch_->kernel, fault_count));
@@ -91,15 +80,7 @@ private:
     }
 
     void bind(const abi::Parameter& parameter, const Argument& argument, char* in_block) {
-        const bool is_value = parameter.kind == abi::ParameterKind::Value;
-        const bool is_null = argument.bytes.find_first_not_of('\0') == std::string::npos;
-        if (argument.kind == Argument::Kind::Unset || argument.kind == Argument::Kind::SvmPointer ||
-            (!is_value && !argument.memory && !is_null))
-            throw Error(fmt::format("`{}` is shared virtual memory, or comes from an extension", parameter.name));
-        if (is_value) {
-            if (argument.bytes.size() != parameter.type.size)
-                throw Error(
-                    fmt::format("the vendor's compiler gives `{}` another size than gridsan's does", parameter.name));
+        if (parameter.kind == abi::ParameterKind::Value) {
             std::ranges::copy(argument.bytes, in_block);
             return;
         }

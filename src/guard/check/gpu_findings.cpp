@@ -1,5 +1,6 @@
 #include "guard/check/gpu_findings.h"
 
+#include "guard/runtime_arguments.h"
 #include "runtime/describe/describe.h"
 
 #include <algorithm>
@@ -13,25 +14,13 @@ using runtime::FaultKind;
 /// The same arguments for the CPU's runtime. Its buffers have their sizes and origins, but no bytes.
 std::vector<runtime::Argument> stand_in_arguments(const Launch& launch, const abi::Kernel& kernel) {
     std::map<const MemoryRecord*, std::shared_ptr<runtime::Memory>> allocations;
-    std::vector<runtime::Argument> arguments;
-    for (const abi::Parameter& parameter : kernel.parameters) {
-        const Argument& given = launch.arguments.values[arguments.size()];
-        if (parameter.kind == abi::ParameterKind::Value) {
-            const auto bytes = std::as_bytes(std::span(given.bytes));
-            arguments.emplace_back(runtime::ValueArgument(bytes.begin(), bytes.end()));
-        } else if (parameter.kind == abi::ParameterKind::LocalMemory) {
-            arguments.emplace_back(runtime::LocalArgument{given.size});
-        } else if (!given.memory || given.was_freed) {
-            arguments.emplace_back(runtime::MemoryArgument{.was_freed = given.was_freed});
-        } else {
-            const MemoryRecord& whole = given.memory->whole();
-            auto& memory = allocations[&whole];
-            if (!memory)
-                memory = runtime::Memory::borrow(nullptr, whole.size, {.created = whole.created});
-            arguments.emplace_back(runtime::MemoryArgument{memory, given.memory->offset, given.memory->size});
-        }
-    }
-    return arguments;
+    return runtime_arguments(launch, kernel, [&](MemoryRecord& given, const abi::Parameter&) {
+        const MemoryRecord& whole = given.whole();
+        auto& memory = allocations[&whole];
+        if (!memory)
+            memory = runtime::Memory::borrow(nullptr, whole.size, {.created = whole.created});
+        return runtime::MemoryArgument{memory, given.offset, given.size};
+    });
 }
 
 template <class T>

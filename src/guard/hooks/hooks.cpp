@@ -1,7 +1,10 @@
 #include "guard/hooks/hooks.h"
 
+#include "guard/capture/snapshot.h"
+#include "guard/capture/written_bytes.h"
 #include "guard/launches/flights.h"
 #include "guard/launches/guarded_launch.h"
+#include "support/settings.h"
 
 namespace gridsan::guard {
 namespace {
@@ -81,6 +84,10 @@ void install_hooks(Api& table) {
     };
     install_concealing_hooks(table);
     install_tracking_hooks(table);
+    if (settings().capture.empty())
+        return;
+    install_write_hooks(table);
+    follow<&Api::clCreateUserEvent>(table, [](auto...) { note_user_event(); });
 }
 
 } // namespace gridsan::guard

@@ -2,6 +2,7 @@
 
 #include "findings/reporter.h"
 #include "findings/wording.h"
+#include "guard/capture/snapshot.h"
 #include "opencl/refusal.h"
 #include "support/settings.h"
 
@@ -106,7 +107,7 @@ void report_failed_launch(const Launch& launch, cl_int status, std::span<const L
             {"or", fmt::format("a launch of {} that had not been seen to end", findings::listed(others, "or"))});
     finding.notes.push_back({"next", "drivers give this for a bad access or a watchdog reset, often at a later call; "
                                      "`gridsan -- PROGRAM` or `gridsan guard --check` finds the line"});
-    findings::report(std::move(finding));
+    report_on(launch, std::move(finding));
 }
 
 void judge_group_time(const Launch& launch, double seconds) {
@@ -121,7 +122,7 @@ void judge_group_time(const Launch& launch, double seconds) {
                                  "be cut between groups",
                                  seconds * 1e3),
                      "give each work-item less to do, and keep its state in a buffer between launches"};
-    findings::report(std::move(finding));
+    report_on(launch, std::move(finding));
 }
 
 void remark_on_kernel(const Launch& launch, std::string_view treatment, std::string_view reason) {

@@ -1,6 +1,7 @@
 #include "guard/launches/flights.h"
 
 #include "findings/reporter.h"
+#include "guard/capture/snapshot.h"
 #include "guard/launches/complaints.h"
 #include "guard/launches/lane.h"
 #include "support/error.h"
@@ -132,6 +133,8 @@ void land_flights(cl_int answer, cl_command_queue awaited) {
     std::vector<const Launch*> suspects;
     cl_int failure = is_device_failure(answer) ? answer : CL_SUCCESS;
     for (const auto& [flight, status] : flights) {
+        if (const auto& snapshot = flight->launch().snapshot)
+            snapshot->save_if_named();
         if (status == CL_COMPLETE) {
             flight->conclude();
             continue;

@@ -1,12 +1,15 @@
 #include "guard/launches/guarded_launch.h"
 
 #include "findings/reporter.h"
+#include "guard/capture/snapshot.h"
+#include "guard/capture/written_bytes.h"
 #include "guard/check/checked_runner.h"
 #include "guard/launches/complaints.h"
 #include "guard/launches/timed_launch.h"
 #include "guard/slicing/local_size.h"
 #include "guard/slicing/offset_runner.h"
 #include "support/error.h"
+#include "support/settings.h"
 
 #include <cstring>
 
@@ -75,7 +78,8 @@ public:
 
     cl_int send(cl_event* event_ret) {
         const bool is_short = history_.predict(launch_->workload) <= unsliced_allowance * slice_seconds();
-        const cl_int answer = is_short && !queue().checks ? send_repeat(event_ret) : send_followed(is_short, event_ret);
+        const bool is_plain = is_short && !queue().checks && settings().capture.empty();
+        const cl_int answer = is_plain ? send_repeat(event_ret) : send_followed(is_short, event_ret);
         if (answer != CL_SUCCESS)
             land_flights(answer);
         return answer;
@@ -100,6 +104,8 @@ private:
         launch_->enqueued = HostTrace::capture();
         for (Argument& argument : launch_->arguments.values)
             argument.was_freed = argument.memory && argument.memory->is_released;
+        if (!settings().capture.empty())
+            take_snapshot();
         if (queue().checks)
             attempt("unchecked", [&] {
                 settle_grid();
@@ -137,6 +143,22 @@ private:
             shortfalls_.emplace_back(otherwise, error.what());
             return false;
         }
+    }
+
+    void take_snapshot() {
+        const bool is_taken = attempt("uncaptured", [&] {
+            settle_grid();
+            launch_->snapshot = std::make_shared<Snapshot>(submission_);
+        });
+        for (std::size_t index = 0; const Argument& argument : launch_->arguments.values)
+            if (const bool may_write = !is_taken || launch_->snapshot->may_write(index++); may_write && argument.memory)
+                note_written(*argument.memory);
+        if (!is_taken)
+            return;
+        if (const auto reads = launch_->snapshot->pending_reads(); !reads.empty())
+            submission_.waits = {static_cast<cl_uint>(reads.size()), reads.data()};
+        else
+            launch_->snapshot->save_if_named(); // before the launch can take the process down
     }
 
     void settle_grid() {

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 namespace gridsan::launch {
@@ -14,6 +15,7 @@ namespace {
 
 constexpr std::uint64_t max_launch_file_bytes = 16ULL << 20;
 constexpr std::uint64_t max_work_items = 1ULL << 48;
+constexpr std::array access_names{"read-write", "read-only", "write-only"}; // in abi::Access's order
 
 /// A number or a list of them. `dimensions` is their count, or 0 for any from 1 to 3.
 std::vector<std::uint64_t> read_extent(const Node& node, std::uint64_t least, std::size_t dimensions = 0) {
@@ -76,10 +78,16 @@ void read_constants(const Node& table, abi::Language language, LaunchSpec& launc
     }
 }
 
-LaunchSpec read_launch(const Node& table, abi::Language language) {
-    table.allow_only({"kernel", "global", "groups", "local", "offset", "constants", "args"});
-    LaunchSpec launch{
-        .place = table.place, .kernel = table.require("kernel"), .arguments = {"args", table.place, Node::Table{}}};
+LaunchSpec read_launch(const Node& table, const ProgramSpec& common_program) {
+    table.allow_only(
+        with_program_keys({"kernel", "global", "groups", "local", "offset", "constants", "variables", "args"}));
+    const bool has_own_program =
+        std::ranges::any_of(with_program_keys({}), [&](const std::string& key) { return table.find(key) != nullptr; });
+    LaunchSpec launch{.place = table.place,
+                      .kernel = table.require("kernel"),
+                      .program = has_own_program ? read_program(table) : common_program,
+                      .arguments = {"args", table.place, Node::Table{}}};
+    const abi::Language language = launch.program.language;
     if (!launch.kernel.is<std::string>())
         launch.kernel.refuse_as_not("a kernel's name in quotes");
     read_grid(table, language, launch);
@@ -87,6 +95,8 @@ LaunchSpec read_launch(const Node& table, abi::Language language) {
         read_constants(*constants, language, launch);
     if (const Node* arguments = table.find("args"))
         launch.arguments = {arguments->key, arguments->place, Node::Table{arguments->entries()}};
+    if (const Node* variables = table.find("variables"))
+        launch.variables = variables->entries();
     return launch;
 }
 
@@ -107,33 +117,27 @@ void read_memories(const Node& root, LaunchFile& file) {
 
 } // namespace
 
-std::optional<abi::Language> language_of(const std::filesystem::path& source) {
-    if (source.extension() == ".cl")
-        return abi::Language::OpenCl;
-    if (source.extension() == ".metal")
-        return abi::Language::Metal;
-    return std::nullopt;
+abi::Access read_access(const Node& node) {
+    return static_cast<abi::Access>(node.choice(std::vector<std::string>(access_names.begin(), access_names.end())));
+}
+
+std::string_view access_name(abi::Access access) {
+    return access_names[static_cast<std::size_t>(access)];
 }
 
 LaunchFile read_launch_file(const std::filesystem::path& path) {
     const Node root = parse_toml(read_user_file(path, max_launch_file_bytes), path);
-    root.allow_only({"source", "options", "buffers", "images", "textures", "launch", "expect"});
+    root.allow_only(with_program_keys({"buffers", "images", "textures", "launch", "expect"}));
 
-    LaunchFile file{.folder = path.parent_path(), .source = root.require("source")};
-    const auto language = language_of(file.source.text());
-    if (!language)
-        file.source.refuse_as_not("a .cl or .metal file");
-    file.language = *language;
-    if (const Node* options = root.find("options")) {
-        file.options = options->text();
-    }
+    LaunchFile file{.folder = path.parent_path()};
+    const ProgramSpec program = read_program(root);
     read_memories(root, file);
 
     const Node& launches = root.require("launch");
     if (!launches.is<Node::List>() || launches.list().empty())
         launches.refuse_as_not("one or more [[launch]] tables, with double brackets");
     for (const Node& table : launches.list())
-        file.launches.push_back(read_launch(table, file.language));
+        file.launches.push_back(read_launch(table, program));
     return file;
 }
 

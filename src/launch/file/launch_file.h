@@ -1,7 +1,7 @@
 #pragma once
 
-#include "abi/program_info.h"
-#include "launch/file/node.h"
+#include "launch/file/program_spec.h"
+#include "runtime/footprint.h"
 
 #include <array>
 #include <filesystem>
@@ -12,6 +12,7 @@
 namespace gridsan::launch {
 
 struct PixelFormat {
+    std::string name;
     std::uint32_t channel_order = 0; ///< A cl_channel_order.
     std::uint32_t channel_type = 0;  ///< A cl_channel_type.
     std::uint32_t channels = 1;
@@ -62,6 +63,9 @@ struct MemorySpec {
     Contents contents;
     abi::Access access{};
     std::optional<ImageSpec> image;
+    /// The parts of `contents` that the host left out: runs, or a file with a mask for each byte.
+    std::variant<std::vector<runtime::ByteRun>, contents::File> unwritten;
+    std::optional<std::vector<runtime::ByteRun>> read_back; ///< What the host reads at the end, if not all.
 
     [[nodiscard]] std::uint64_t bytes() const;
 };
@@ -69,6 +73,7 @@ struct MemorySpec {
 struct LaunchSpec {
     Place place;
     Node kernel;
+    ProgramSpec program;
     /// Of one length, 1 to 3. `local` and `offset` may be empty.
     std::vector<std::uint64_t> global, local, offset;
     Place global_place, local_place;
@@ -76,13 +81,11 @@ struct LaunchSpec {
     std::map<std::string, std::string> constants;
     /// A table. What its entries mean depends on the kernel's parameters.
     Node arguments;
+    std::vector<Node> variables; ///< The name of a buffer for each program-scope variable that is given one.
 };
 
 struct LaunchFile {
     std::filesystem::path folder; ///< What the paths in the file start from.
-    Node source;
-    abi::Language language{};
-    std::string options;
     std::vector<MemorySpec> memories;
     std::vector<LaunchSpec> launches;
 };
@@ -90,7 +93,7 @@ struct LaunchFile {
 /// Throws Error with the file, the line and the reason.
 LaunchFile read_launch_file(const std::filesystem::path& path);
 
-/// By the file's extension.
-std::optional<abi::Language> language_of(const std::filesystem::path& source);
+abi::Access read_access(const Node& node);
+std::string_view access_name(abi::Access access);
 
 } // namespace gridsan::launch

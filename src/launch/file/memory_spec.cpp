@@ -19,7 +19,7 @@ namespace {
 constexpr std::uint32_t default_seed = 1;
 
 std::vector<std::string> with_content_keys(std::vector<std::string> keys) {
-    keys.insert(keys.end(), {"fill", "values", "range", "random", "file", "seed", "access"});
+    keys.insert(keys.end(), {"fill", "values", "range", "random", "file", "seed", "access", "unwritten", "read_back"});
     return keys;
 }
 
@@ -113,6 +113,28 @@ contents::File read_data_file(const Node& node, const std::filesystem::path& fol
     return file;
 }
 
+std::vector<runtime::ByteRun> read_runs(const Node& node, std::uint64_t bytes) {
+    std::vector<runtime::ByteRun> runs;
+    for (const Node& run : node.list()) {
+        const std::uint64_t begin = run.list(2, 2)[0].integer(0, bytes);
+        runs.push_back({begin, run.list()[1].integer(begin, bytes)});
+    }
+    // Overlapping ones must not cost more than the buffer does.
+    runtime::Footprint merged{std::move(runs)};
+    merged.tidy();
+    return merged.read;
+}
+
+void read_unwritten(const Node& node, const std::filesystem::path& folder, MemorySpec& spec) {
+    if (std::holds_alternative<contents::Unwritten>(spec.contents))
+        node.place.refuse(fmt::format("`unwritten` goes with contents; without them all of `{}` is", spec.name));
+    MemorySpec masks{.name = spec.name, .scalar = abi::Scalar::UChar, .count = spec.bytes()};
+    if (node.is<std::string>())
+        spec.unwritten = read_data_file(node, folder, masks);
+    else
+        spec.unwritten = read_runs(node, spec.bytes());
+}
+
 /// Completes `spec`, whose count is 0 if the data is to give it.
 void read_contents(const Node& table, const std::filesystem::path& folder, MemorySpec& spec) {
     const Node* data = table.find_one_of({"fill", "values", "range", "random", "file"});
@@ -132,14 +154,16 @@ void read_contents(const Node& table, const std::filesystem::path& folder, Memor
     else if (kind == "file")
         spec.contents = read_data_file(*data, folder, spec);
 
-    if (const Node* access = table.find("access")) {
-        static const std::string names[] = {"read-write", "read-only", "write-only"}; // in abi::Access's order
-        spec.access = static_cast<abi::Access>(access->choice(names));
-    }
+    if (const Node* access = table.find("access"))
+        spec.access = read_access(*access);
     if (spec.bytes() > abi::max_allocation_bytes)
         table.place.refuse(fmt::format("`{}` takes {}, and the limit is {}", spec.name,
                                        findings::byte_size(spec.bytes()),
                                        findings::byte_size(abi::max_allocation_bytes)));
+    if (const Node* unwritten = table.find("unwritten"))
+        read_unwritten(*unwritten, folder, spec);
+    if (const Node* read_back = table.find("read_back"))
+        spec.read_back = read_runs(*read_back, spec.bytes());
 }
 
 } // namespace
@@ -162,8 +186,10 @@ MemorySpec read_image(const Node& table, const std::filesystem::path& folder) {
     table.allow_only(with_content_keys({"format", "size", "layers"}));
     ImageSpec image{.format = read_pixel_format(table.require("format"))};
     const auto& size = table.require("size").list(1, 3);
+    const std::array<std::uint64_t, 3> longest_sides{abi::max_image_buffer_pixels, abi::max_image_2d_side,
+                                                     abi::max_image_3d_side};
     for (std::size_t axis = 0; axis < size.size(); ++axis)
-        image.extent[axis] = size[axis].integer(1, size.size() == 3 ? abi::max_image_3d_side : abi::max_image_2d_side);
+        image.extent[axis] = size[axis].integer(1, longest_sides[size.size() - 1]);
     image.shape = std::array{Image1d, Image2d, Image3d}[size.size() - 1];
     if (const Node* layers = table.find("layers")) {
         if (image.shape == Image3d)

@@ -1,24 +1,19 @@
 #include "launch/file/pixel_formats.h"
 
+#include "abi/image_formats.h"
+#include "support/error.h"
+
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 
 namespace gridsan::launch {
 namespace {
 
-struct ChannelLayout {
-    const char* name;
-    cl_channel_order order;
-    std::uint32_t channels;
-};
-
 struct ChannelEncoding {
     const char* name;
     cl_channel_type type;
     abi::Scalar scalar;
 };
-
-constexpr ChannelLayout channel_layouts[] = {{"r", CL_R, 1}, {"rg", CL_RG, 2}, {"rgba", CL_RGBA, 4}};
 
 constexpr ChannelEncoding channel_encodings[] = {
     {"8Unorm", CL_UNORM_INT8, abi::Scalar::UChar},      {"8Snorm", CL_SNORM_INT8, abi::Scalar::Char},
@@ -29,21 +24,35 @@ constexpr ChannelEncoding channel_encodings[] = {
     {"32Sint", CL_SIGNED_INT32, abi::Scalar::Int},      {"32Float", CL_FLOAT, abi::Scalar::Float},
 };
 
+/// Every format of the device.
+std::vector<PixelFormat> all_pixel_formats() {
+    std::vector<PixelFormat> formats;
+    for (const abi::ChannelOrder& order : abi::channel_orders) {
+        for (const ChannelEncoding& encoding : channel_encodings) {
+            if (abi::pixel_bytes(order.code, encoding.type) == 0)
+                continue;
+            const bool is_srgb = order.name.starts_with('s');
+            formats.push_back({std::string(order.name.substr(is_srgb)) + encoding.name + (is_srgb ? "_srgb" : ""),
+                               order.code, encoding.type, order.channels, encoding.scalar});
+        }
+    }
+    return formats;
+}
+
 } // namespace
 
 PixelFormat read_pixel_format(const Node& node) {
-    std::vector<std::string> names{"bgra8Unorm", "a8Unorm", "rgba8Unorm_srgb", "bgra8Unorm_srgb"};
-    std::vector<PixelFormat> formats{{CL_BGRA, CL_UNORM_INT8, 4, abi::Scalar::UChar},
-                                     {CL_A, CL_UNORM_INT8, 1, abi::Scalar::UChar},
-                                     {CL_sRGBA, CL_UNORM_INT8, 4, abi::Scalar::UChar},
-                                     {CL_sBGRA, CL_UNORM_INT8, 4, abi::Scalar::UChar}};
-    for (const ChannelLayout& layout : channel_layouts) {
-        for (const ChannelEncoding& encoding : channel_encodings) {
-            names.push_back(std::string(layout.name) + encoding.name);
-            formats.push_back({layout.order, encoding.type, layout.channels, encoding.scalar});
-        }
-    }
+    const std::vector<PixelFormat> formats = all_pixel_formats();
+    std::vector<std::string> names(formats.size());
+    std::ranges::transform(formats, names.begin(), &PixelFormat::name);
     return formats[node.choice(names)];
+}
+
+PixelFormat pixel_format_of(std::uint32_t channel_order, std::uint32_t channel_type) {
+    for (PixelFormat& format : all_pixel_formats())
+        if (format.channel_order == channel_order && format.channel_type == channel_type)
+            return std::move(format);
+    throw Error("gridsan's device lacks the format of one of its images");
 }
 
 } // namespace gridsan::launch

@@ -145,6 +145,25 @@ double read_real(const Node& node, abi::Scalar scalar) {
     return real;
 }
 
+std::optional<std::vector<std::byte>> read_raw_bytes(const Node& node, std::size_t size) {
+    const Node* raw = node.is<Node::Table>() ? node.find("raw-bytes") : nullptr;
+    if (!raw)
+        return std::nullopt;
+    node.allow_only({"raw-bytes"});
+    const std::string& digits = raw->text();
+    if (digits.size() != 2 * size ||
+        !std::ranges::all_of(digits, [](unsigned char digit) { return std::isxdigit(digit); }))
+        raw->refuse_as_not(fmt::format("{} hexadecimal digits", 2 * size));
+    std::vector<std::byte> bytes(size);
+    for (std::size_t index = 0; index < size; ++index)
+        std::from_chars(&digits[2 * index], &digits[2 * index + 2], reinterpret_cast<std::uint8_t&>(bytes[index]), 16);
+    return bytes;
+}
+
+std::string raw_bytes_text(std::span<const std::byte> bytes) {
+    return fmt::format(R"({{ raw-bytes = "{:02x}" }})", fmt::join(bytes, ""));
+}
+
 void append_scalar(const Node& node, abi::Scalar scalar, std::vector<std::byte>& bytes) {
     store_scalar(node, scalar, grow_by(bytes, scalar_info(scalar).bytes));
 }

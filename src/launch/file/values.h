@@ -19,4 +19,8 @@ void append_scalar(const Node& node, abi::Scalar scalar, std::vector<std::byte>&
 /// Padding is zero.
 void append_value(const Node& node, const abi::Type& type, std::vector<std::byte>& bytes);
 
+/// The bytes of `{ raw-bytes = "HEX" }`, of which there must be `size`. Nothing for any other node.
+std::optional<std::vector<std::byte>> read_raw_bytes(const Node& node, std::size_t size);
+std::string raw_bytes_text(std::span<const std::byte> bytes);
+
 } // namespace gridsan::launch

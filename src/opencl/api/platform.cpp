@@ -135,7 +135,7 @@ std::optional<cl_ulong> device_ulong(cl_device_info name) {
     case CL_DEVICE_IMAGE3D_MAX_WIDTH:
     case CL_DEVICE_IMAGE3D_MAX_HEIGHT:
     case CL_DEVICE_IMAGE3D_MAX_DEPTH: return abi::max_image_3d_side;
-    case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE: return limits::image_buffer_pixels;
+    case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE: return abi::max_image_buffer_pixels;
     case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE: return abi::max_image_layers;
     case CL_DEVICE_PROFILING_TIMER_RESOLUTION: return 1;
     case CL_DEVICE_SINGLE_FP_CONFIG: return ieee | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;

@@ -3,6 +3,7 @@
 #include "findings/reporter.h"
 #include "findings/wording.h"
 #include "opencl/objects/allocation.h"
+#include "support/settings.h"
 
 #include <algorithm>
 
@@ -24,7 +25,10 @@ void report_misuse(std::string_view rule, const HostTrace& where, findings::Find
         places.push_back(file_and_line(finding.related.front().location));
     std::ranges::sort(places);
     finding.identity = fmt::format("{} {}", rule, findings::listed(places));
+    const bool stops = settings().breaks && findings::is_news(finding);
     findings::report(std::move(finding));
+    if (std::optional<Debugger> debugger; stops && findings::start_debugger(debugger, "backtrace"))
+        debugger->trap();
 }
 
 void report_refusal(const char* function, const HostTrace& where, Refusal refusal) {

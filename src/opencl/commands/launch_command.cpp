@@ -90,15 +90,10 @@ void require_arguments(const Kernel& kernel) {
 }
 
 runtime::ImageLayout layout_of(const Image& image) {
-    runtime::ImageLayout layout{};
-    layout[GRIDSAN_IMAGE_WIDTH] = image.extent[0];
-    layout[GRIDSAN_IMAGE_HEIGHT] = image.extent[1];
-    layout[GRIDSAN_IMAGE_DEPTH] = image.extent[2];
+    auto layout =
+        runtime::packed_layout(image.format.image_channel_order, image.format.image_channel_data_type, image.extent);
     layout[GRIDSAN_IMAGE_ROW_PITCH] = image.row_pitch;
     layout[GRIDSAN_IMAGE_SLICE_PITCH] = image.slice_pitch;
-    layout[GRIDSAN_IMAGE_PIXEL_BYTES] = image.pixel_bytes;
-    layout[GRIDSAN_IMAGE_CHANNEL_ORDER] = image.format.image_channel_order;
-    layout[GRIDSAN_IMAGE_CHANNEL_TYPE] = image.format.image_channel_data_type;
     return layout;
 }
 

@@ -1,6 +1,7 @@
 #include "opencl/objects/context.h"
 
 #include "findings/reporter.h"
+#include "launch/capture/capture_writer.h"
 #include "opencl/checks/leaks.h"
 #include "opencl/objects/device.h"
 
@@ -17,6 +18,7 @@ Context::Context(const cl_context_properties* list) : properties(copy_properties
     }
     findings::mark_device_used();
     prepare_leak_report();
+    launch::enable_capture();
 }
 
 Context::~Context() {

@@ -25,7 +25,6 @@ cl_ulong now_in_nanoseconds();
 namespace limits {
 
 std::uint64_t allocation_bytes();
-inline constexpr std::size_t image_buffer_pixels = 1 << 27;
 
 } // namespace limits
 } // namespace gridsan::opencl

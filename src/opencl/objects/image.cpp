@@ -21,7 +21,7 @@ ExtentAndLimit extent_and_limit(ImageShape shape, const cl_image_desc& descripti
     const std::size_t layers = description.image_array_size;
     switch (shape) {
     case ImageShape::Image1d: return {{width, 1, 1}, {abi::max_image_2d_side, 1, 1}};
-    case ImageShape::Image1dBuffer: return {{width, 1, 1}, {limits::image_buffer_pixels, 1, 1}};
+    case ImageShape::Image1dBuffer: return {{width, 1, 1}, {abi::max_image_buffer_pixels, 1, 1}};
     case ImageShape::Image1dArray: return {{width, 1, layers}, {abi::max_image_2d_side, 1, abi::max_image_layers}};
     case ImageShape::Image2d: return {{width, height, 1}, {abi::max_image_2d_side, abi::max_image_2d_side, 1}};
     case ImageShape::Image2dArray:

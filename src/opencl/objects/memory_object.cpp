@@ -47,12 +47,6 @@ void require_memory_flags(cl_mem_flags flags) {
             "CL_MEM_USE_HOST_PTR excludes CL_MEM_ALLOC_HOST_PTR and CL_MEM_COPY_HOST_PTR");
 }
 
-abi::Access kernel_access(cl_mem_flags flags) {
-    if ((flags & CL_MEM_READ_ONLY) != 0)
-        return abi::Access::ReadOnly;
-    return (flags & CL_MEM_WRITE_ONLY) != 0 ? abi::Access::WriteOnly : abi::Access::ReadWrite;
-}
-
 MemoryObject::MemoryObject(Context& owner, cl_mem_flags given, std::size_t bytes, void* host)
     : context(owner.shared()), flags(checked_flags(given)), size(bytes) {
     require_host_pointer(host, size);

@@ -2,12 +2,12 @@
 
 #include "opencl/objects/context.h"
 #include "opencl/objects/image.h"
+#include "opencl/runtime_terms.h"
 
 namespace gridsan::opencl {
 
 /// Refuses flags that are unknown or contradict each other.
 void require_memory_flags(cl_mem_flags flags);
-abi::Access kernel_access(cl_mem_flags flags);
 
 /// A buffer, sub-buffer or image.
 class MemoryObject : public ObjectOf<MemoryObject, cl_mem> {

@@ -83,7 +83,8 @@ void Program::produce(const std::string& given_options, Recipe recipe, const std
 void Program::adopt(Recipe recipe, abi::BuildResult built) {
     recipe_ = std::move(recipe);
     if (built.product == abi::BuildProduct::Executable)
-        executable_ = std::make_shared<runtime::Program>(std::move(built), relocator_for(recipe_, created()));
+        executable_ = std::make_shared<runtime::Program>(std::move(built), requests_of(recipe_),
+                                                         relocator_for(recipe_, created()));
     else
         object_ = std::move(built);
 }

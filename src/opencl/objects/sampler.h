@@ -1,6 +1,7 @@
 #pragma once
 
 #include "opencl/objects/context.h"
+#include "opencl/runtime_terms.h"
 
 namespace gridsan::opencl {
 
@@ -22,10 +23,8 @@ public:
                 "{:#x} is no filter mode", modes.filter);
     }
 
-    /// The CLK_* flags of OpenCL C.
     [[nodiscard]] std::uint32_t kernel_flags() const {
-        return modes.normalized | (modes.addressing - CL_ADDRESS_NONE) << 1 |
-               (modes.filter == CL_FILTER_NEAREST ? 0x10 : 0x20);
+        return sampler_flags(modes.normalized, modes.addressing, modes.filter);
     }
 
     const std::shared_ptr<Context> context;

@@ -10,15 +10,6 @@
 namespace gridsan::opencl {
 namespace {
 
-abi::BuildResult build_part(const Recipe::Part& part, abi::BuildProduct product) {
-    return runtime::build({.language = abi::Language::OpenCl,
-                           .name = part.name,
-                           .source = part.source,
-                           .options = part.options,
-                           .headers = part.headers,
-                           .product = product});
-}
-
 /// Takes the next identifier or punctuation mark off `text`.
 std::string_view take_token(std::string_view& text) {
     const auto is_word = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
@@ -47,17 +38,23 @@ std::string_view first_kernel_name(std::string_view source) {
 
 } // namespace
 
+std::vector<abi::BuildRequest> requests_of(const Recipe& recipe) {
+    std::vector<abi::BuildRequest> requests;
+    requests.reserve(recipe.parts.size());
+    for (const Recipe::Part& part : recipe.parts)
+        requests.push_back({.language = abi::Language::OpenCl,
+                            .name = part.name,
+                            .source = part.source,
+                            .options = part.options,
+                            .headers = part.headers,
+                            .product = recipe.link_options ? abi::BuildProduct::Object : recipe.product});
+    return requests;
+}
+
 abi::BuildResult build_from(const Recipe& recipe) {
-    if (!recipe.link_options)
-        return build_part(recipe.parts.at(0), recipe.product);
-    abi::LinkRequest request{.options = *recipe.link_options};
-    for (const auto& part : recipe.parts) {
-        auto object = build_part(part, abi::BuildProduct::Object);
-        if (object.status != abi::BuildStatus::Built)
-            return object;
-        request.units.push_back(std::move(object.unit));
-    }
-    return runtime::link(request);
+    const auto requests = requests_of(recipe);
+    return recipe.link_options ? runtime::build_and_link(requests, *recipe.link_options)
+                               : runtime::build(requests.at(0));
 }
 
 std::string name_for_source(std::string_view source) {

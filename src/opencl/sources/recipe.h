@@ -19,6 +19,7 @@ struct Recipe {
     std::optional<std::string> link_options; ///< Without them there is one part, built in one step.
 };
 
+std::vector<abi::BuildRequest> requests_of(const Recipe& recipe);
 abi::BuildResult build_from(const Recipe& recipe);
 
 /// What findings call a source that has no file: "<first_kernel-3fa21c>". The same in every run.

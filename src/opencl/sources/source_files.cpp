@@ -88,11 +88,11 @@ std::string text_of(const fs::path& file) {
     }
 }
 
-std::size_t start_of_line(std::string_view text, std::uint32_t line) {
-    std::size_t start = 0;
-    for (; line > 1 && start < text.size(); --line)
-        start = std::min(text.find('\n', start), text.size() - 1) + 1;
-    return start;
+std::vector<std::size_t> line_starts(std::string_view text) {
+    std::vector<std::size_t> starts;
+    for (const std::string_view line : split(text, '\n'))
+        starts.push_back(line.data() - text.data());
+    return starts;
 }
 
 std::string_view line_from(std::string_view text, std::size_t start) {
@@ -106,6 +106,7 @@ struct SharedText {
     std::size_t in_string = 0;
     std::size_t in_file = 0;
     std::size_t size = 0;
+    std::vector<std::size_t> file_lines;
 };
 
 std::optional<SharedText> shared_text(std::string_view source, const fs::path& file) {
@@ -117,8 +118,11 @@ std::optional<SharedText> shared_text(std::string_view source, const fs::path& f
         shared = {file, {}, at, static_cast<std::size_t>(whole_file.data() - text.data()), whole_file.size()};
     else if (const auto at = text.find(whole_source); at != std::string_view::npos)
         shared = {file, {}, static_cast<std::size_t>(whole_source.data() - source.data()), at, whole_source.size()};
+    if (shared.size < min_match_bytes)
+        return std::nullopt;
+    shared.file_lines = line_starts(text);
     shared.file_text = std::move(text);
-    return shared.size >= min_match_bytes ? std::optional(std::move(shared)) : std::nullopt;
+    return shared;
 }
 
 class StringOrigins {
@@ -127,29 +131,32 @@ public:
         : source_(without_editor_marks(std::move(source))), created_(std::move(created)) {}
 
     SourceLocation relocate(SourceLocation place) {
-        const std::size_t line_start = start_of_line(source_, place.line);
+        std::call_once(searched_, [&] { search(); });
+        if (place.line == 0 || place.line > lines_.size())
+            return place;
+        const std::size_t line_start = lines_[place.line - 1];
         const auto line = line_from(source_, line_start);
         // After a #line directive the number is the user's own, and no position in the string.
-        if (place.line == 0 || (!place.text.empty() && trimmed(line) != trimmed(place.text)))
+        if (!place.text.empty() && trimmed(line) != trimmed(place.text))
             return place;
-        std::call_once(searched_, [&] { search(); });
         const std::size_t at = line_start + (place.column > 0 ? place.column - 1 : line.find_first_not_of(" \t"));
         const auto holder = std::ranges::find_if(
             shared_, [&](const SharedText& text) { return at >= text.in_string && at < text.in_string + text.size; });
         if (holder == shared_.end())
             return place;
 
-        const auto before = std::string_view(holder->file_text).substr(0, at - holder->in_string + holder->in_file);
-        const std::size_t file_line_start = before.rfind('\n') + 1;
+        const std::size_t in_file = at - holder->in_string + holder->in_file;
         place.file = path_for_display(holder->file);
-        place.line = std::ranges::count(before, '\n') + 1;
-        place.column = place.column > 0 ? before.size() - file_line_start + 1 : 0;
+        place.line = std::ranges::upper_bound(holder->file_lines, in_file) - holder->file_lines.begin();
+        const std::size_t file_line_start = holder->file_lines[place.line - 1];
+        place.column = place.column > 0 ? in_file - file_line_start + 1 : 0;
         place.text = line_from(holder->file_text, file_line_start);
         return place;
     }
 
 private:
     void search() {
+        lines_ = line_starts(source_);
         for (const auto& file : candidate_files(created_))
             if (auto shared = shared_text(source_, file))
                 shared_.insert(std::ranges::upper_bound(shared_, shared->size, std::greater{}, &SharedText::size),
@@ -159,6 +166,7 @@ private:
     std::string source_;
     HostTrace created_;
     std::once_flag searched_;
+    std::vector<std::size_t> lines_;
     std::vector<SharedText> shared_; ///< Longest first.
 };
 

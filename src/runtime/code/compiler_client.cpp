@@ -16,8 +16,8 @@
 namespace gridsan::runtime {
 namespace {
 
-/// The job's encoded output, from the cache or the compiler. Throws Error if there is none.
-std::string run_compiler_job(abi::Job job, std::string_view input, const std::string& directory = {}) {
+/// From the cache or the compiler. Throws Error if there is no output.
+abi::CompilerReply run_compiler_job(abi::Job job, std::string_view input, const std::string& directory = {}) {
     const Cache cache = Cache::of_user();
     // The directory is no part of the key: it matters only through the files that the build found there.
     const std::string key = digest({compiler_identity(), abi::encode(job), input});
@@ -27,7 +27,7 @@ std::string run_compiler_job(abi::Job job, std::string_view input, const std::st
             return abi::read_dependency(directory, dependency.path).fingerprint() == dependency.fingerprint;
         };
         if (std::ranges::all_of(reply.dependencies, is_unchanged))
-            return std::move(reply.output);
+            return reply;
     }
     const std::string entry =
         ask_compiler({job, input, directory, {settings().compile_seconds, settings().compile_memory}});
@@ -35,15 +35,25 @@ std::string run_compiler_job(abi::Job job, std::string_view input, const std::st
     if (reply.failure)
         throw Error(*reply.failure);
     cache.store(key, entry);
-    return std::move(reply.output);
+    return reply;
 }
 
 abi::BuildResult run_build_job(abi::Job job, std::string_view input, const std::string& directory = {}) {
     try {
-        return abi::decode<abi::BuildResult>(run_compiler_job(job, input, directory));
+        return abi::decode<abi::BuildResult>(run_compiler_job(job, input, directory).output);
     } catch (const Error& error) {
         return {.status = abi::BuildStatus::Failed, .log = std::string("error: ") + error.what() + "\n"};
     }
+}
+
+std::string encode_without_directory(abi::BuildRequest request) {
+    request.directory.clear();
+    return abi::encode(request);
+}
+
+std::string directory_of(const abi::BuildRequest& request) {
+    std::error_code error;
+    return std::filesystem::current_path(error) / request.directory;
 }
 
 class LoadedSharedObject final : public LoadedCode {
@@ -76,24 +86,46 @@ const std::string& compiler_identity() {
 
 abi::BuildResult build(const abi::BuildRequest& request) {
     findings::note_suppressing_comments(request.name, request.source);
-    abi::BuildRequest anywhere = request;
-    anywhere.directory.clear();
-    std::error_code error;
-    const std::filesystem::path directory = std::filesystem::current_path(error) / request.directory;
-    return run_build_job(abi::Job::Build, abi::encode(anywhere), directory);
+    return run_build_job(abi::Job::Build, encode_without_directory(request), directory_of(request));
+}
+
+std::map<std::string, std::string> included_files(const abi::BuildRequest& request) try {
+    const std::string directory = directory_of(request);
+    std::map<std::string, std::string> files;
+    for (const abi::Dependency& dependency :
+         run_compiler_job(abi::Job::Build, encode_without_directory(request), directory).dependencies)
+        if (auto text = abi::read_dependency(directory, dependency.path).text)
+            files.try_emplace(std::filesystem::path(dependency.path).lexically_normal(), std::move(*text));
+    return files;
+} catch (const Error& error) {
+    findings::report_failure("captures will lack the headers of " + request.name + ": " + error.what());
+    return {};
 }
 
 abi::BuildResult link(const abi::LinkRequest& request) {
     return run_build_job(abi::Job::Link, abi::encode(request));
 }
 
+abi::BuildResult build_and_link(std::span<const abi::BuildRequest> objects, std::string link_options) {
+    abi::LinkRequest request{.options = std::move(link_options)};
+    for (const abi::BuildRequest& source : objects) {
+        abi::BuildResult object = build(source);
+        if (object.status != abi::BuildStatus::Built)
+            return object;
+        request.units.push_back(std::move(object.unit));
+    }
+    return link(request);
+}
+
 std::unique_ptr<LoadedCode> load_kernel(std::string_view unit, std::string_view request) {
-    const std::string output = run_compiler_job(abi::Job::CompileKernel, abi::encode(abi::KernelJob{unit, request}));
+    const std::string output =
+        run_compiler_job(abi::Job::CompileKernel, abi::encode(abi::KernelJob{unit, request})).output;
     return std::make_unique<LoadedSharedObject>(abi::decode<abi::KernelProduct>(output));
 }
 
 std::string kernel_image(std::string_view unit, std::string_view request) {
-    const std::string output = run_compiler_job(abi::Job::CompileKernel, abi::encode(abi::KernelJob{unit, request}));
+    const std::string output =
+        run_compiler_job(abi::Job::CompileKernel, abi::encode(abi::KernelJob{unit, request})).output;
     return std::string(abi::decode<abi::KernelProduct>(output).shared_object);
 }
 

@@ -3,6 +3,7 @@
 #include "abi/build.h"
 
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,11 @@ namespace gridsan::runtime {
 /// A crash of the compiler is a failed build.
 abi::BuildResult build(const abi::BuildRequest& request);
 abi::BuildResult link(const abi::LinkRequest& request);
+/// Builds objects and links them. The result is that of the first step that fails.
+abi::BuildResult build_and_link(std::span<const abi::BuildRequest> objects, std::string link_options = "");
+
+/// The text of each file that a build reads from the disk, by the path as it spells it.
+std::map<std::string, std::string> included_files(const abi::BuildRequest& request);
 
 /// Differs between any two installations or machines that could answer the same request differently.
 const std::string& compiler_identity();

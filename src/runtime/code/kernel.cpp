@@ -9,10 +9,11 @@
 
 namespace gridsan::runtime {
 
-Kernel::Kernel(const Program& program, std::uint32_t index) : program_(program), index_(index) {
+Kernel::Kernel(const Program& program, std::uint32_t index, abi::KernelRequest exact)
+    : program_(program), index_(index) {
     static std::atomic<std::uint64_t> kernels_loaded = 0;
     serial_ = ++kernels_loaded;
-    exact_ = load({.tier = abi::Tier::Exact});
+    exact_ = load(std::move(exact));
     for (const abi::Type& type : code().types) {
         std::vector<bool> padding = abi::padding_bytes(type);
         padding_.push_back(std::ranges::find(padding, true) != padding.end() ? std::move(padding)

@@ -23,7 +23,7 @@ struct Variant {
 /// A kernel's compiled variants, and what its launches have taught the scheduler.
 class Kernel {
 public:
-    Kernel(const Program& program, std::uint32_t index);
+    Kernel(const Program& program, std::uint32_t index, abi::KernelRequest exact = {});
 
     [[nodiscard]] const abi::Kernel& info() const { return program_.info().kernels[index_]; }
     [[nodiscard]] const abi::KernelCode& code() const { return exact_.code; }

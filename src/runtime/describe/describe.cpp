@@ -76,7 +76,8 @@ Finding describe_mistake(const Narrator& narrator, Mistake mistake) {
 
 } // namespace
 
-std::vector<Finding> describe(const Bindings& bindings, std::uint64_t launch_number, std::vector<Fault> faults) {
+std::vector<Finding> describe(const Bindings& bindings, std::uint64_t launch_number, std::vector<Fault> faults,
+                              std::vector<Fault>* first_faults) {
     const Narrator narrator(bindings, launch_number);
     drop_follow_ons(bindings, faults);
     std::vector<DiagnosedMistake> mistakes = group_into_mistakes(narrator, faults);
@@ -89,6 +90,8 @@ std::vector<Finding> describe(const Bindings& bindings, std::uint64_t launch_num
     for (DiagnosedMistake& mistake : mistakes) {
         Finding& finding = found.emplace_back(describe_mistake(narrator, mistake.faults));
         add_pictures(finding, narrator, mistake.faults);
+        if (first_faults != nullptr)
+            first_faults->push_back(mistake.faults.front());
         remember_race(narrator, mistake.faults);
         if (!mistake.diagnosis)
             continue;

@@ -1,10 +1,10 @@
 #include "runtime/describe/undefined_values.h"
 
-#include "findings/reporter.h"
 #include "findings/text.h"
 #include "runtime/describe/causes/never_written.h"
 #include "runtime/describe/narrator.h"
 #include "runtime/memory/origins.h"
+#include "runtime/replay/recorder.h"
 
 #include <fmt/format.h>
 
@@ -83,7 +83,8 @@ Finding describe_undefined_use(const Narrator& narrator, Mistake mistake) {
     return finding;
 }
 
-void report_readback(abi::Origin origin, const UndefinedReadback& readback, const HostTrace& where) {
+void report_readback(abi::Origin origin, const UndefinedReadback& readback, const Memory& memory,
+                     const HostTrace& where) {
     const auto [source, store] = story_of(origin);
     if (!store || is_explained(source.id))
         return;
@@ -102,7 +103,7 @@ void report_readback(abi::Origin origin, const UndefinedReadback& readback, cons
     add_origin(finding, {source, store});
     if (const auto host = where.call_site())
         finding.notes.push_back({"read back", "at " + findings::place_text(*host)});
-    findings::report(std::move(finding));
+    report_with_author(std::move(finding), *store, memory, {readback.first_byte, readback.last_byte + 1});
 }
 
 } // namespace gridsan::runtime

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "abi/execution.h"
-#include "support/host_trace.h"
+#include "runtime/memory/memory.h"
 
 namespace gridsan::runtime {
 
@@ -13,6 +13,7 @@ struct UndefinedReadback {
 };
 
 /// Reports them at the store that put them there, unless another finding accounts for them.
-void report_readback(abi::Origin origin, const UndefinedReadback& readback, const HostTrace& where);
+void report_readback(abi::Origin origin, const UndefinedReadback& readback, const Memory& memory,
+                     const HostTrace& where);
 
 } // namespace gridsan::runtime

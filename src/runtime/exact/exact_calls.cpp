@@ -23,6 +23,8 @@ void ExactWorker::serve_calls() {
     serve<&ExactWorker::on_image_fault>(Call::ImageFault);
     serve<&ExactWorker::on_print_word>(Call::PrintWord);
     serve<&ExactWorker::on_print>(Call::Print);
+    serve<&ExactWorker::on_host_address>(Call::HostAddress);
+    serve<&ExactWorker::on_pause>(Call::Pause);
 }
 
 void ExactWorker::on_load() {
@@ -168,11 +170,19 @@ void ExactWorker::on_print() {
     const auto text =
         format ? format_printf(*format, print_words_, [&](std::uint64_t at) { return string_at(at); }) : std::nullopt;
     print_words_.clear();
-    if (text)
-        std::fwrite(text->data(), 1, text->size(), stdout);
-    else
+    if (!text)
         group_.note({.kind = FaultKind::BadPrint, .site = static_cast<std::uint32_t>(words[0])});
+    else if (limits_.breakpoint == nullptr)
+        std::fwrite(text->data(), 1, text->size(), stdout);
     words[0] = text ? 0 : -1;
+}
+
+void ExactWorker::on_host_address() {
+    words[0] = reinterpret_cast<std::uintptr_t>(memory_.bytes_from(words[0], 0).data()) + words[1];
+}
+
+void ExactWorker::on_pause() {
+    words[0] = limits_.breakpoint->stops(group_.current(), *this);
 }
 
 } // namespace gridsan::runtime

@@ -32,6 +32,7 @@ void ExactWorker::begin_launch(Bindings& bindings, Speculation* speculation, boo
     common.queries = launch_queries(bindings.launch.grid);
 
     group_.begin_launch(bindings.launch.grid, code_->synchronises);
+    group_.breakpoint = limits.breakpoint;
     races_.begin_launch(bindings, speculation);
     memory_.begin_launch(bindings, is_parallel);
     rendezvous_.begin_launch(*code_);
@@ -108,7 +109,8 @@ void ExactWorker::enter(std::uint32_t index) {
             free_frames_.push_back(frames_.data() + frame_bytes_ * frames_used_++);
         item.frame = free_frames_.back();
         free_frames_.pop_back();
-        std::memset(item.frame, 0, sizeof(std::uint32_t));
+        // A debugger must not show another work-item's values in variables that have none yet.
+        std::memset(item.frame, 0, limits_.breakpoint != nullptr ? register_bytes_ : sizeof(std::uint32_t));
         item.return_site = item.garbage_branches = 0;
         item.watch.reset();
         item.fuel = item.watch.quantum() - 1;
@@ -211,6 +213,11 @@ ExactWorker::Outcome ExactWorker::stop(std::uint32_t index, FaultKind kind, std:
         fault.hang = items_[index].watch.evidence(*bindings_, memory_);
         fault.hang.others_wait_at_barrier = std::ranges::count(items_, WorkItem::State::Waiting, &WorkItem::state) != 0;
         fault.hang.groups_remain = group_.current().group + 1 < volume(group_counts(bindings_->launch.grid));
+    }
+    if (limits_.breakpoint != nullptr) { // it can only stop in the loop if it goes round again
+        enter(index);
+        common.fuel = items_[index].fuel;
+        entry_(this, items_[index].frame);
     }
     return Outcome::Stopped;
 }

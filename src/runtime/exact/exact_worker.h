@@ -13,6 +13,7 @@ public:
         std::uint64_t work = ~0ULL;              ///< For the whole try.
         const std::atomic<bool>* stop = nullptr; ///< Another worker has spoilt the try.
         Pulse* pulse = nullptr;
+        Breakpoint* breakpoint = nullptr;
     };
 
     enum class Outcome {
@@ -69,6 +70,8 @@ private:
     void on_image_fault();
     void on_print_word();
     void on_print();
+    void on_host_address();
+    void on_pause();
     std::uint32_t object_at(std::uint64_t address);
     std::optional<std::string> string_at(std::uint64_t address);
 

@@ -40,6 +40,8 @@ Fault& RunningGroup::note(const FaultKey& key, std::int64_t offset, std::uint32_
     const bool needs_barriers = key.kind == FaultKind::Race || key.kind == FaultKind::CopyNotByAll;
     Fault& fault = (!needs_barriers ? faults : has_diverged ? ignored_ : pending_).find(key);
     ++sequence_;
+    if (breakpoint != nullptr)
+        breakpoint->notice(key, current_, offset);
     if (++fault.count == 1) {
         fault.first = current_;
         fault.sequence = sequence_;

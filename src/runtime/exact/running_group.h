@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/faults.h"
+#include "runtime/exact/breakpoint.h"
 #include "runtime/races/ordering.h"
 
 namespace gridsan::runtime {
@@ -38,6 +38,7 @@ public:
 
     Ordering ordering;
     FaultLog faults;
+    Breakpoint* breakpoint = nullptr;
     std::uint32_t barrier_site = 0; ///< Plus 1, of the latest barrier.
     bool has_diverged = false;
     bool has_garbage_barrier = false; ///< A branch on garbage decides whether a barrier is reached.

@@ -44,6 +44,13 @@ void Memory::Shadow::reset(std::uint8_t new_blank) {
     defined_prefix = 0;
 }
 
+void Memory::Shadow::add_author(Author author) {
+    std::erase_if(authors, [&](const Author& earlier) {
+        return earlier.recording->kernel().name == author.recording->kernel().name;
+    });
+    authors.push_back(std::move(author));
+}
+
 void Memory::Shadow::settle(std::size_t size) {
     if (!has_marks)
         return;
@@ -92,14 +99,35 @@ std::shared_ptr<Memory> Memory::allocate(std::size_t size, Description descripti
 void Memory::host_wrote(std::size_t offset, std::size_t size) {
     if (const auto& race = shadow_->race; race && offset < race->end && race->begin < offset + size)
         shadow_->race.reset();
-    if (size == size_)
+    shadow_->is_as_authored = false;
+    if (size == size_) {
+        shadow_->authors.clear();
         return shadow_->reset(0);
+    }
     if (size == 0 || shadow_->is_defined())
         return;
     shadow_->reserve(size_);
     std::memset(shadow_->marks.data() + offset, shadow_->blank, size);
     shadow_->has_marks = true;
     shadow_->settle(size_);
+}
+
+void Memory::host_wrote_all_but(std::span<const std::uint8_t> unwritten_bits) {
+    shadow_->reset(all_undefined);
+    shadow_->reserve(size_);
+    std::ranges::transform(unwritten_bits, shadow_->marks.data<std::uint8_t>(), std::bit_not<std::uint8_t>());
+    shadow_->has_marks = true;
+    shadow_->settle(size_);
+}
+
+std::vector<std::uint8_t> Memory::unwritten_bits() const {
+    std::vector<std::uint8_t> bits(size_, shadow_->blank);
+    const auto* origins = shadow_->has_origins ? shadow_->origins.data<abi::Origin>() : nullptr;
+    for (std::size_t byte = 0; shadow_->has_marks && byte < size_; ++byte) {
+        const bool is_reported = origins != nullptr && origins[byte / bytes_per_origin] == abi::reported_origin;
+        bits[byte] = is_reported ? 0 : shadow_->marks.data<std::uint8_t>()[byte] ^ shadow_->blank;
+    }
+    return bits;
 }
 
 void Memory::host_read(std::size_t offset, std::size_t size, const HostTrace& where) {
@@ -121,7 +149,7 @@ void Memory::host_read(std::size_t offset, std::size_t size, const HostTrace& wh
         }
     }
     for (const auto& [origin, readback] : readbacks)
-        report_readback(origin, readback, where);
+        report_readback(origin, readback, *this, where);
 }
 
 void Memory::copy_from(std::size_t offset, const Memory& source, std::size_t source_offset, std::size_t size) {
@@ -131,6 +159,9 @@ void Memory::copy_from(std::size_t offset, const Memory& source, std::size_t sou
         return host_wrote(offset, size);
     if (size == 0 || (from.is_untouched() && shadow_->is_untouched()))
         return;
+    shadow_->is_as_authored = false;
+    for (const Author& author : std::vector(from.authors))
+        shadow_->add_author({author.recording, author.memory, true});
     from.reserve(source.size_);
     shadow_->reserve(size_);
     auto* marks = shadow_->marks.data<std::uint8_t>() + offset;

@@ -5,7 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
+#include <vector>
 
 namespace gridsan::runtime {
 
@@ -32,6 +34,10 @@ public:
     [[nodiscard]] const Description& description() const { return description_; }
 
     void host_wrote(std::size_t offset, std::size_t size);
+    /// Takes one mask for each byte, as `unwritten_bits` gives them.
+    void host_wrote_all_but(std::span<const std::uint8_t> unwritten_bits);
+    /// For each byte, the bits that hold no value. What stems from a reported fault counts as a value.
+    [[nodiscard]] std::vector<std::uint8_t> unwritten_bits() const;
     /// Reports uninitialised values that a kernel stored in this range.
     void host_read(std::size_t offset, std::size_t size, const HostTrace& where);
     /// Copies bytes together with whether, and by whom, they were written.

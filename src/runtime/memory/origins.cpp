@@ -1,6 +1,7 @@
 #include "runtime/memory/origins.h"
 
 #include "runtime/bindings.h"
+#include "runtime/memory/shadow.h"
 
 #include <set>
 
@@ -81,6 +82,7 @@ abi::Origin origin_after_store(const Bindings& bindings, abi::Origin value, std:
     value = lasting_origin(bindings, value);
     OriginTable& table = origin_table();
     const std::lock_guard lock(table.mutex);
+    bindings.regions[bindings.objects[object].region].memory->shadow().has_new_origins = true;
     const abi::Origin root = table.entry(value).root;
     const auto [origin, is_new] = table.intern({kernel.serial(), object, site, root});
     if (is_new) {
@@ -90,7 +92,8 @@ abi::Origin origin_after_store(const Bindings& bindings, abi::Origin value, std:
                                    declared.name,
                                    bindings.objects[object].begin,
                                    kernel.code().types[declared.type].size,
-                                   kernel.locate(kernel.code().sites[site].span)};
+                                   kernel.locate(kernel.code().sites[site].span),
+                                   site};
         table.entry(origin) = {{table.entry(root).story.source, store}, root};
     }
     return origin;

@@ -34,6 +34,7 @@ struct UndefinedStore {
     std::uint64_t begin = 0; ///< Of the buffer in its allocation.
     std::uint64_t element_size = 0;
     SourceLocation location;
+    std::uint32_t site = 0;
 };
 
 struct OriginStory {

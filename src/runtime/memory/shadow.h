@@ -2,6 +2,7 @@
 
 #include "abi/execution.h"
 #include "runtime/memory/memory.h"
+#include "runtime/replay/recording.h"
 #include "support/pages.h"
 #include "support/source_location.h"
 
@@ -37,6 +38,11 @@ struct Memory::Shadow {
     std::uint64_t defined_prefix = 0; ///< So many leading bytes are known to be defined.
     std::optional<PastRace> race;
 
+    // For Recorder.
+    std::vector<Author> authors; ///< The latest launch of each kernel, the last at the back.
+    bool is_as_authored = false; ///< Nothing has written it since the last of them.
+    bool has_new_origins = false;
+
     Pages owned_data;
     /// Kept between launches so that their pages stay mapped; see Speculation.
     Pages page_states, saved_data, saved_marks, saved_origins, summaries;
@@ -48,6 +54,7 @@ struct Memory::Shadow {
     /// Drops the marks if every one of `size` bytes has become defined.
     void settle(std::size_t size);
     void reset(std::uint8_t new_blank);
+    void add_author(Author author);
 };
 
 inline void raise(std::atomic<bool>& flag) {

@@ -3,6 +3,7 @@
 #include "findings/reporter.h"
 #include "runtime/describe/describe.h"
 #include "runtime/progress/progress_text.h"
+#include "runtime/replay/recorder.h"
 
 namespace gridsan::runtime {
 namespace {
@@ -11,8 +12,9 @@ constexpr double seconds_between_updates = 0.35;
 
 } // namespace
 
-LaunchWatch::LaunchWatch(const Bindings& bindings, std::uint64_t launch_number, Watchdog watchdog)
-    : bindings_(bindings), launch_number_(launch_number), timeout_(bindings, launch_number, watchdog) {}
+LaunchWatch::LaunchWatch(const Bindings& bindings, std::uint64_t launch_number, Watchdog watchdog, Recorder& recorder)
+    : bindings_(bindings), launch_number_(launch_number), recorder_(recorder),
+      timeout_(bindings, launch_number, watchdog) {}
 
 LaunchWatch::~LaunchWatch() {
     if (shown_at_ != 0)
@@ -47,7 +49,7 @@ void AttemptWatch::tick() {
             pulse.ask_for_faults();
     }
     if (timeout)
-        findings::report(std::move(*timeout));
+        launch_->recorder_.report(std::move(*timeout));
 }
 
 void AttemptWatch::show_activity() {

@@ -9,10 +9,12 @@
 
 namespace gridsan::runtime {
 
+class Recorder;
+
 /// Looks on while a launch runs: tells of its progress, and has its time on a GPU checked.
 class LaunchWatch {
 public:
-    LaunchWatch(const Bindings& bindings, std::uint64_t launch_number, Watchdog watchdog);
+    LaunchWatch(const Bindings& bindings, std::uint64_t launch_number, Watchdog watchdog, Recorder& recorder);
     LaunchWatch(const LaunchWatch&) = delete;
     ~LaunchWatch();
 
@@ -24,6 +26,7 @@ private:
 
     const Bindings& bindings_;
     std::uint64_t launch_number_;
+    Recorder& recorder_;
     TimeoutCheck timeout_;
     Stopwatch stopwatch_;
     double shown_at_ = 0;

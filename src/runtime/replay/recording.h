@@ -1,0 +1,36 @@
+#pragma once
+
+#include "runtime/launch.h"
+
+#include <filesystem>
+
+namespace gridsan::runtime {
+
+/// A launch with memory of its own, as it was just before, so that it can be saved or run again.
+struct Recording {
+    /// Without them, `launch` would meet the right bytes but not know where their faults came from.
+    struct Forerunner {
+        std::shared_ptr<const Recording> recording;
+        const Memory* memory = nullptr; ///< Its copy of the same allocation.
+    };
+
+    Launch launch;
+    std::uint64_t number = 0;
+    std::map<const Memory*, Forerunner> forerunners; ///< By the copy that holds what they left.
+    unsigned generation = 0;                         ///< The length of the longest chain of them.
+    bool follows_stored_pointers = false;
+
+    std::map<const Memory*, std::vector<ByteRun>> read_back; ///< Where the host has read undefined values.
+    std::filesystem::path folder;                            ///< Empty until it has been saved.
+
+    [[nodiscard]] const abi::Kernel& kernel() const { return launch.program->info().kernels[launch.kernel]; }
+};
+
+/// A launch that has left undefined values, or the outcome of a race, in an allocation.
+struct Author {
+    std::shared_ptr<Recording> recording;
+    const Memory* memory = nullptr; ///< Its copy of the allocation that it wrote.
+    bool was_copied = false;        ///< From that allocation to this one.
+};
+
+} // namespace gridsan::runtime
