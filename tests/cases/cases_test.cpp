@@ -1,5 +1,6 @@
 // Runs gridsan on the programs in each folder here. README.md says what a folder holds.
 #include "common/command.h"
+#include "common/replays.h"
 #include "findings/json.h"
 #include "launch/file/toml.h"
 #include "support/user_files.h"
@@ -91,11 +92,38 @@ TEST_P(Case, Findings) {
     EXPECT_LE(report.findings().size(), expected.size() + (names_causes ? 0 : spare_findings));
 }
 
-INSTANTIATE_TEST_SUITE_P(, Case, testing::ValuesIn(case_programs()), [](const auto& info) {
+struct FaultyCase : Case {};
+
+TEST_P(FaultyCase, ReplaysWithTheSameFindings) {
+    const fs::path program = fs::path(CASES_FOLDER) / GetParam();
+    const ScratchFolder folder;
+    std::vector<std::string> words{"run", "--capture", "captured", "--report", "report.json", program};
+    if (program.extension() == ".py")
+        words = {"--capture", "captured", "--report", "report.json", "--", GRIDSAN_PYTHON, program};
+    const Outcome outcome = run_gridsan(words, folder.path());
+    EXPECT_EQ(replayed_findings(folder), kernel_findings(findings::parse_report(folder.read("report.json"))))
+        << outcome.errors;
+}
+
+/// Those whose faults lie in a kernel, and that are quick to run.
+std::vector<std::string> replayable_programs() {
+    std::vector<std::string> programs = case_programs();
+    std::erase_if(programs, [](const std::string& program) {
+        return std::ranges::all_of(expectations_of(fs::path(CASES_FOLDER) / program), [](const Expectation& one) {
+            return one.kind == "watchdog-timeout" || one.kind == "api-misuse";
+        });
+    });
+    return programs;
+}
+
+std::string case_name(const testing::TestParamInfo<std::string>& info) {
     std::string name = info.param;
     std::ranges::replace_if(name, [](unsigned char letter) { return !std::isalnum(letter); }, '_');
     return name;
-});
+}
+
+INSTANTIATE_TEST_SUITE_P(, Case, testing::ValuesIn(case_programs()), case_name);
+INSTANTIATE_TEST_SUITE_P(, FaultyCase, testing::ValuesIn(replayable_programs()), case_name);
 
 } // namespace
 } // namespace gridsan::test

@@ -1,5 +1,6 @@
 #include "common/command.h"
 
+#include "support/child_program.h"
 #include "support/error.h"
 
 #include <fcntl.h>
@@ -12,11 +13,7 @@
 namespace gridsan::test {
 
 Command::Command(std::vector<std::string> words, const std::filesystem::path& directory, std::string_view input) {
-    std::vector<char*> arguments;
-    arguments.reserve(words.size() + 1);
-    for (std::string& word : words)
-        arguments.push_back(word.data());
-    arguments.push_back(nullptr);
+    const std::vector<char*> arguments = argument_vector(words);
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);

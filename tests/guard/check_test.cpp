@@ -93,7 +93,9 @@ TEST(GpuFindings, ReadAsOnTheCpu) {
         logged.inverted_lowest[measure] = ~(ranges[measure].first ^ 1ULL << 63);
         logged.highest[measure] = ranges[measure].second ^ 1ULL << 63;
     }
-    Launch launch{.arguments = {{{.memory = std::make_shared<MemoryRecord>()}}}, .grid = grid, .number = 1};
+    Launch launch{.arguments = {{{.kind = Argument::Kind::Bytes, .memory = std::make_shared<MemoryRecord>()}}},
+                  .grid = grid,
+                  .number = 1};
     launch.arguments.values[0].memory->size = 200;
 
     const auto found = describe_log(*log, launch, program, 0);

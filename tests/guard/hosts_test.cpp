@@ -127,5 +127,22 @@ TEST_F(GuardUnderWatchdog, NamesTheLaunchBehindALateFailure) {
     EXPECT_THAT(outcome.errors, HasSubstr("`uint cost`: 3000000"));
 }
 
+TEST_F(GuardUnderWatchdog, SavesTheLaunchBehindALateFailure) {
+    const Outcome outcome =
+        Command(command({GRIDSAN_COMMAND, "guard", "--slice-ms=60000", "--capture", "captured", "--"},
+                        {"long_launches.py", "lost_among_others"}),
+                folder.path())
+            .wait();
+    EXPECT_THAT(outcome.errors, HasSubstr("= captured: captured/count-2/launch.toml"));
+    EXPECT_THAT(folder.read("captured/count-2/launch.toml"), HasSubstr("cost = 3000000"));
+}
+
+TEST_F(GuardUnderWatchdog, SuppressionsApply) {
+    folder.write("known.txt", "watchdog-timeout kernel=count\n");
+    guarded({"long_launches.py", "from_source", "100000"}, "--suppressions=known.txt");
+    EXPECT_EQ(report.count(findings::Severity::Warning), 0U);
+    EXPECT_EQ(report.count_suppressed(), 1U);
+}
+
 } // namespace
 } // namespace gridsan::test

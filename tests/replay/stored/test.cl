@@ -1,0 +1,1 @@
+kernel void test(global int* data) { if (data[3]) data[1] = 0; }
