@@ -58,15 +58,10 @@ private:
 
     void ExecuteAction() override {
         parse_rewritten(getCompilerInstance(), [this](const Tokens& source, TokenWorkshop& workshop) {
-            Selection selection = select_functions(repairs_.apply(source, workshop), wanted_, workshop);
+            Selection selection = rewrite_source(repairs_.apply(source, workshop), wanted_, workshop);
             graphics_functions_ = std::move(selection.graphics_functions);
             kernel_names_ = std::move(selection.omitted_kernels);
-            Tokens tokens = std::move(selection.tokens);
-            refuse_unsupported_words(tokens, workshop);
-            for (const auto step :
-                 {rewrite_literals, rewrite_swizzles, rewrite_attributes, merge_method_spaces, rewrite_address_spaces})
-                tokens = step(tokens, workshop);
-            return tokens;
+            return std::move(selection.tokens);
         });
     }
 

@@ -105,7 +105,7 @@ void parse_rewritten(clang::CompilerInstance& clang, const Rewriting& rewrite) {
     // While it recovers from an error, the parser may look past the end.
     constexpr std::size_t ends = 8;
     tokens.insert(tokens.end(), ends, end);
-    preprocessor.EnterTokenStream(tokens, true, true);
+    preprocessor.EnterTokenStream(tokens, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
 
     parser.Initialize();
     const clang::EnterExpressionEvaluationContext context(

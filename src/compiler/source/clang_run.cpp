@@ -11,22 +11,28 @@
 #include <clang/Frontend/TextDiagnosticBuffer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
+#include <clang/Sema/TemplateInstCallback.h>
 
 namespace gridsan::compiler {
 namespace {
 
-/// Ends the process when macros run away: nothing else stops the preprocessor in the middle of one.
-class ExpansionLimit final : public clang::PPCallbacks {
+/// Ends the process when a source runs away: nothing else stops Clang in the middle of a macro or a template.
+[[noreturn]] void give_up(const llvm::Twine& before, unsigned limit, const llvm::Twine& after) {
+    llvm::report_fatal_error(before + " more than " + llvm::Twine(limit) + " " + after, false);
+}
+
+class TokenLimits final : public clang::PPCallbacks {
 public:
-    static void install(clang::Preprocessor& preprocessor) {
-        auto limit = std::make_unique<ExpansionLimit>();
-        preprocessor.setPreprocessToken(true);
-        preprocessor.setTokenWatcher([&limit = *limit](const clang::Token&) { limit.count_token(); });
-        preprocessor.addPPCallbacks(std::move(limit));
+    explicit TokenLimits(clang::CompilerInstance& clang) : clang_(clang) {
+        clang.getPreprocessor().setPreprocessToken(true);
+        clang.getPreprocessor().setTokenWatcher([this](const clang::Token&) { count_token(); });
     }
 
 private:
     static constexpr unsigned max_tokens = 20'000'000;
+    /// Clang's time grows with the square of this. An `if` opens two scopes.
+    static constexpr unsigned max_nested_statements = 10'000;
 
     void MacroExpands(const clang::Token&, const clang::MacroDefinition&, clang::SourceRange,
                       const clang::MacroArgs*) override {
@@ -35,11 +41,29 @@ private:
 
     void count_token() {
         if (++tokens_ > max_tokens)
-            llvm::report_fatal_error(
-                "the source and its macros expand to more than " + llvm::Twine(max_tokens) + " tokens", false);
+            give_up("the source and its macros expand to", max_tokens, "tokens");
+        const clang::Scope* scope = clang_.hasSema() ? clang_.getSema().getCurScope() : nullptr;
+        if (scope != nullptr && scope->getDepth() / 2 > max_nested_statements)
+            give_up("statements are nested", max_nested_statements, "deep");
     }
 
+    clang::CompilerInstance& clang_;
     unsigned tokens_ = 0;
+};
+
+class InstantiationLimit final : public clang::TemplateInstantiationCallback {
+    using Step = clang::Sema::CodeSynthesisContext;
+    static constexpr unsigned max_instantiations = 500'000;
+
+    void initialize(const clang::Sema&) override {}
+    void finalize(const clang::Sema&) override {}
+    void atTemplateEnd(const clang::Sema&, const Step&) override {}
+    void atTemplateBegin(const clang::Sema&, const Step& step) override {
+        if (step.Kind == Step::TemplateInstantiation && ++instantiations_ > max_instantiations)
+            give_up("the source's templates have", max_instantiations, "instances");
+    }
+
+    unsigned instantiations_ = 0;
 };
 
 constexpr auto dialect_arguments = std::to_array<const char*>({
@@ -67,6 +91,11 @@ class UnitAction::Consumer final : public clang::MultiplexConsumer {
 public:
     Consumer(UnitAction& action, clang::CodeGenerator* generator)
         : MultiplexConsumer(only(generator)), action_(action), generator_(*generator) {}
+
+    void InitializeSema(clang::Sema& sema) override {
+        sema.TemplateInstCallbacks.push_back(std::make_unique<InstantiationLimit>());
+        MultiplexConsumer::InitializeSema(sema);
+    }
 
     bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
         for (clang::Decl* declaration : group)
@@ -101,7 +130,7 @@ UnitAction::UnitAction(llvm::LLVMContext& context, ClassDescriber describe_class
 
 std::unique_ptr<clang::ASTConsumer> UnitAction::CreateASTConsumer(clang::CompilerInstance& clang,
                                                                   llvm::StringRef file) {
-    ExpansionLimit::install(clang.getPreprocessor());
+    clang.getPreprocessor().addPPCallbacks(std::make_unique<TokenLimits>(clang));
     return std::make_unique<Consumer>(
         *this, clang::CreateLLVMCodeGen(clang.getDiagnostics(), file, &clang.getVirtualFileSystem(),
                                         clang.getHeaderSearchOpts(), clang.getPreprocessorOpts(),

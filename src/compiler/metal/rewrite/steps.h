@@ -18,6 +18,9 @@ struct Selection {
     std::vector<std::string> omitted_kernels;
 };
 
+/// Runs all of the steps below.
+Selection rewrite_source(const Tokens& tokens, llvm::ArrayRef<std::string> wanted, TokenWorkshop& workshop);
+
 /// Leaves out graphics functions, and kernels that are not wanted, with the templates that they would instantiate.
 /// No names want all.
 Selection select_functions(const Tokens& tokens, llvm::ArrayRef<std::string> wanted, TokenWorkshop& workshop);
