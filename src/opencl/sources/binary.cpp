@@ -33,6 +33,8 @@ Binary read_binary(std::string_view bytes) {
         throw Error("it is damaged or cut short");
 
     auto contents = abi::decode<BinaryContents>(bytes);
+    if (contents.recipe.parts.empty())
+        throw Error("it holds no program");
     auto result = contents.compiler == runtime::compiler_identity() ? abi::decode<abi::BuildResult>(contents.result)
                                                                     : build_from(contents.recipe);
     if (result.status != abi::BuildStatus::Built)

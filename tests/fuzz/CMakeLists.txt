@@ -1,0 +1,18 @@
+# The preset `fuzz` links these with libFuzzer. Other builds only compile them.
+function(gridsan_fuzzer name)
+  if(GRIDSAN_FUZZ)
+    add_executable(fuzz_${name} ${name}.cpp)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT ${name}.cpp)
+    target_compile_options(fuzz_${name} PRIVATE -O0)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE ${ARGN})
+endfunction()
+
+gridsan_fuzzer(build_options gridsan_compiler_lib)
+gridsan_fuzzer(launch_file gridsan_launch)
+gridsan_fuzzer(metal_rewriter gridsan_compiler_lib)
+gridsan_fuzzer(npy gridsan_launch)
+gridsan_fuzzer(program_binary gridsan_opencl)
+gridsan_fuzzer(source_survey gridsan_guard)
