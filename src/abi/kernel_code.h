@@ -3,6 +3,7 @@
 #include "abi/program_info.h"
 #include "abi/work_tables.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
@@ -66,6 +67,7 @@ struct Object {
     bool gets_one_value = false; ///< All writes to it are plain and store the same value, throughout a launch.
     bool escapes = false;        ///< Its address is stored or becomes an integer.
     std::uint32_t granule = 16;  ///< Every access covers whole, aligned units of this many bytes.
+    std::uint32_t alignment = 1; ///< The most that an access needs.
     std::string symbol;          ///< Identifies a static across kernels.
     std::string initial_bytes;   ///< Of a static; the rest is zero.
     std::vector<Relocation> relocations;
@@ -91,6 +93,15 @@ struct Site {
     std::uint32_t type = 0;      ///< Of the accessed value.
     std::vector<Span> callers;   ///< Innermost first.
     bool steers_barrier = false; ///< Of a branch: whether a barrier is reached depends on it.
+    /// The access is of one lane, so many bytes into a vector that has to be aligned as well.
+    std::uint32_t lane_offset = 0;
+    std::uint32_t vector_alignment = 1;
+
+    [[nodiscard]] std::uint32_t strictest_alignment() const { return std::max(alignment, vector_alignment); }
+    /// How far past a boundary an access at this byte lies.
+    [[nodiscard]] std::uint64_t misalignment(std::uint64_t byte) const {
+        return (byte - lane_offset) & (strictest_alignment() - 1);
+    }
 };
 
 struct Loop {

@@ -115,10 +115,14 @@ private:
         return attempt(bindings_, in_order(), nullptr);
     }
 
-    /// Its ids have 32 bits.
+    /// Its ids have 32 bits, and it takes each object's start to be aligned.
     bool fits_vector_tier() {
         for (std::size_t axis = 0; axis < grid_.global.size(); ++axis)
             if (std::max(grid_.offset[axis], grid_.global[axis]) >= 1U << 30)
+                return false;
+        for (std::size_t object = 0; object < code_.objects.size(); ++object)
+            if (bindings_.objects[object].region != BoundObject::no_region &&
+                bindings_.objects[object].begin % code_.objects[object].alignment != 0)
                 return false;
         return !kernel_.waits_within_groups && kernel_.vector(shape_).entry != nullptr;
     }

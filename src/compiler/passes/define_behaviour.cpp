@@ -67,9 +67,12 @@ void end_work_item(UnreachableInst& end, Tables& tables) {
 void define_behaviour(Function& kernel, Tables& tables) {
     for (Instruction& instruction : make_early_inc_range(instructions(kernel))) {
         instruction.dropPoisonGeneratingAnnotations();
-        // A variable's description and a loop's place in the source would go too.
+        // What the passes have attached, and a loop's place in the source, would go too.
+        MDNode* lane = instruction.getMetadata(lane_metadata);
         if (!isa<AllocaInst, BranchInst>(instruction) && marker_of(instruction) != Marker::Show)
             instruction.dropUBImplyingAttrsAndMetadata();
+        if (lane != nullptr)
+            instruction.setMetadata(lane_metadata, lane);
         if (isa<FPMathOperator>(instruction))
             instruction.copyFastMathFlags(FastMathFlags());
         zero_undefined_operands(instruction);

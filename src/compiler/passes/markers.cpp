@@ -143,11 +143,10 @@ StructType* checked_type(Type* type) {
     return StructType::get(type, poison_type(type), Type::getInt32Ty(type->getContext()));
 }
 
-Value* make_checked(Builder& builder, Value* value, Value* poison, Value* origin) {
-    Value* checked = PoisonValue::get(checked_type(value->getType()));
-    checked = builder.CreateInsertValue(checked, value, checked_value);
-    checked = builder.CreateInsertValue(checked, poison, checked_poison);
-    return builder.CreateInsertValue(checked, origin, checked_origin);
+Value* misalignment(Builder& builder, const abi::Site& site, Value* offset) {
+    if (site.lane_offset != 0)
+        offset = builder.CreateSub(offset, builder.getInt64(site.lane_offset));
+    return builder.CreateAnd(offset, site.strictest_alignment() - 1);
 }
 
 Value* any_bit(Builder& builder, Value* bits) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "abi/kernel_code.h"
+
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Instructions.h>
@@ -84,6 +86,8 @@ enum CheckedField : unsigned { checked_value, checked_poison, checked_origin };
 
 /// On a Load that the source calls volatile.
 inline constexpr llvm::StringRef volatile_metadata = "gridsan.volatile";
+/// On a load or store of one lane: its offset in the vector, and the vector's alignment.
+inline constexpr llvm::StringRef lane_metadata = "gridsan.lane";
 /// On a Show: the variable, and the DIExpression that leads from the operand to it.
 inline constexpr llvm::StringRef shown_metadata = "gridsan.shown";
 
@@ -105,7 +109,9 @@ std::uint64_t constant_operand(const llvm::CallInst& call, unsigned index);
 /// Integers of the same shape, one poison bit for each bit. A struct has a single bit.
 llvm::Type* poison_type(llvm::Type* type);
 llvm::StructType* checked_type(llvm::Type* type);
-llvm::Value* make_checked(Builder& builder, llvm::Value* value, llvm::Value* poison, llvm::Value* origin);
+
+/// abi::Site::misalignment, as code.
+llvm::Value* misalignment(Builder& builder, const abi::Site& site, llvm::Value* offset);
 
 /// Whether any bit of an integer or integer vector is set.
 llvm::Value* any_bit(Builder& builder, llvm::Value* bits);

@@ -18,15 +18,30 @@ public:
     [[nodiscard]] int count() const { return type_->getNumElements(); }
 
     Value* load(Builder& builder, Value* lane) {
-        return builder.CreateAlignedLoad(type_->getElementType(), address(builder, lane), alignment(),
-                                         whole_.isVolatile());
+        return describe(lane, builder.CreateAlignedLoad(type_->getElementType(), address(builder, lane), alignment(),
+                                                        whole_.isVolatile()));
     }
 
     void store(Builder& builder, Value* lane, Value* value) {
-        builder.CreateAlignedStore(value, address(builder, lane), alignment(), whole_.isVolatile());
+        describe(lane, builder.CreateAlignedStore(value, address(builder, lane), alignment(), whole_.isVolatile()));
     }
 
 private:
+    /// A GPU's compiler joins the lanes again, and relies on the whole vector's alignment.
+    Instruction* describe(const Value* lane, Instruction* access) const {
+        const auto* index = dyn_cast<ConstantInt>(lane);
+        if (index == nullptr || index->getValue().uge(count()))
+            return access;
+        const auto number = [&](std::uint64_t value) {
+            return ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(access->getContext()), value));
+        };
+        const std::uint64_t alignment = std::min(whole_.getAlign().value(), PowerOf2Ceil(lane_bytes() * count()));
+        access->setMetadata(
+            lane_metadata,
+            MDNode::get(access->getContext(), {number(index->getZExtValue() * lane_bytes()), number(alignment)}));
+        return access;
+    }
+
     [[nodiscard]] std::uint64_t lane_bytes() const { return type_->getScalarSizeInBits() / 8; }
     [[nodiscard]] Align alignment() const { return commonAlignment(whole_.getAlign(), lane_bytes()); }
 

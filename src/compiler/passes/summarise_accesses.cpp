@@ -9,12 +9,14 @@ namespace {
 
 using namespace llvm;
 
-void record_access(const Value& object, bool reads, bool writes, std::uint32_t granule, abi::KernelCode& code) {
+void record_access(const Value& object, bool reads, bool writes, const abi::Site& site, std::uint32_t granule,
+                   abi::KernelCode& code) {
     for (const std::uint32_t index : possible_objects(object, code)) {
         abi::Object& accessed = code.objects[index];
         accessed.is_read |= reads;
         accessed.is_written |= writes;
         accessed.granule = std::min(accessed.granule, granule);
+        accessed.alignment = std::max(accessed.alignment, site.strictest_alignment());
         code.writes_anywhere |= writes && index == 0;
     }
 }
@@ -24,11 +26,11 @@ void record_access(CallInst& access, abi::KernelCode& code) {
     const Value& object = *access.getArgOperand(place_object);
     const std::uint32_t granule = MinAlign(site.size, site.alignment);
     if (site.kind != abi::SiteKind::Atomic)
-        return record_access(object, site.kind == abi::SiteKind::Read, site.kind == abi::SiteKind::Write, granule,
+        return record_access(object, site.kind == abi::SiteKind::Read, site.kind == abi::SiteKind::Write, site, granule,
                              code);
 
     const std::uint64_t operation = constant_operand(access, atomic_operation);
-    record_access(object, operation != GRIDSAN_ATOMIC_STORE, operation != GRIDSAN_ATOMIC_LOAD, granule, code);
+    record_access(object, operation != GRIDSAN_ATOMIC_STORE, operation != GRIDSAN_ATOMIC_LOAD, site, granule, code);
     code.depends_on_order |= !access.use_empty() && any_of(possible_objects(object, code), [&](std::uint32_t index) {
         return !code.objects[index].is_local();
     });
@@ -95,10 +97,10 @@ void summarise_accesses(Function& kernel, Tables& tables) {
         if (is_access(instruction)) {
             record_access(cast<CallInst>(instruction), code);
         } else if (marker == Marker::AsyncCopy) {
-            const std::uint32_t granule =
-                code.sites[constant_operand(cast<CallInst>(instruction), place_site)].alignment;
-            record_access(*instruction.getOperand(place_object), false, true, granule, code);
-            record_access(*instruction.getOperand(place_operands + place_object), true, false, granule, code);
+            const abi::Site& site = code.sites[constant_operand(cast<CallInst>(instruction), place_site)];
+            record_access(*instruction.getOperand(place_object), false, true, site, site.alignment, code);
+            record_access(*instruction.getOperand(place_operands + place_object), true, false, site, site.alignment,
+                          code);
         }
     }
     code.synchronises |= has_fences && has_atomics;

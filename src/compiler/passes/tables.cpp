@@ -1,6 +1,7 @@
 #include "compiler/passes/tables.h"
 
 #include "abi/execution.h"
+#include "compiler/passes/markers.h"
 #include "support/error.h"
 
 #include <llvm/BinaryFormat/Dwarf.h>
@@ -73,13 +74,17 @@ std::uint32_t Tables::type(const abi::Type& type) {
 std::uint32_t Tables::site(const Instruction& at, abi::SiteKind kind, std::uint32_t size, std::uint32_t alignment) {
     const DILocation* location = at.getDebugLoc().get();
     abi::Site site{kind, span(location, construct_of(kind)), size, alignment};
+    if (const MDNode* lane = at.getMetadata(lane_metadata)) {
+        site.lane_offset = mdconst::extract<ConstantInt>(lane->getOperand(0))->getZExtValue();
+        site.vector_alignment = mdconst::extract<ConstantInt>(lane->getOperand(1))->getZExtValue();
+    }
     // A huge kernel shares one site among all calls of a function, to stay under the limit.
     if (location != nullptr && code.sites.size() < abi::max_sites / 2)
         for (const DILocation* call = location->getInlinedAt(); call != nullptr; call = call->getInlinedAt())
             site.callers.push_back(span(call, Construct::Call));
 
-    const auto [entry, is_new] =
-        sites_.try_emplace({kind, site.span, size, alignment, site.callers}, code.sites.size());
+    const auto [entry, is_new] = sites_.try_emplace(
+        {kind, site.span, size, alignment, site.lane_offset, site.vector_alignment, site.callers}, code.sites.size());
     if (!is_new)
         return entry->second;
     if (code.sites.size() == abi::max_sites)

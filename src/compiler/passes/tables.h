@@ -36,7 +36,8 @@ public:
     [[noreturn]] void refuse(const llvm::Instruction& at, const std::string& reason) const;
 
 private:
-    using SiteKey = std::tuple<abi::SiteKind, abi::Span, std::uint32_t, std::uint32_t, std::vector<abi::Span>>;
+    using SiteKey = std::tuple<abi::SiteKind, abi::Span, std::uint32_t, std::uint32_t, std::uint32_t, std::uint32_t,
+                               std::vector<abi::Span>>;
 
     const SourceIndex& index_;
     std::map<std::pair<std::string, std::uint32_t>, std::uint32_t> lines_;

@@ -229,8 +229,8 @@ void LaneMemory::lower_access(CallInst& access) {
     builder_.SetInsertPoint(&access);
     require_zero(builder_, access.getArgOperand(place_blame));
     require_zero(builder_, access.getArgOperand(place_member));
-    if (const std::uint32_t alignment = code_.sites[constant_operand(access, place_site)].alignment; alignment > 1)
-        require_zero(builder_, builder_.CreateAnd(access.getArgOperand(place_offset), alignment - 1));
+    if (const abi::Site& site = code_.sites[constant_operand(access, place_site)]; site.strictest_alignment() > 1)
+        require_zero(builder_, misalignment(builder_, site, access.getArgOperand(place_offset)));
 
     Type* type = accessed_type(access);
     const auto access_and_fill = [&](std::uint32_t candidate) -> Loaded {

@@ -122,9 +122,11 @@ Finding misaligned(const Narrator& narrator, Mistake mistake) {
         narrator.begin(Kind::MisalignedAccess, mistake,
                        fmt::format("misaligned {} of {}", narrator.access(fault.key.site, fault.key.is_write),
                                    narrator.name(fault.key.object)));
-    finding.label = fmt::format("{} at byte {}, which is no multiple of {}",
-                                type.empty() ? findings::counted(fault.size, "byte") : "`" + type + "`",
-                                fault.first_offset, site.alignment);
+    const std::string accessed = site.vector_alignment > 1 ? "a lane of the vector"
+                                 : type.empty()            ? findings::counted(fault.size, "byte")
+                                                           : "`" + type + "`";
+    finding.label = fmt::format("{} at byte {}, which is no multiple of {}", accessed,
+                                fault.first_offset - site.lane_offset, site.strictest_alignment());
     narrator.add_object_note(finding, fault.key.object);
     return finding;
 }

@@ -112,7 +112,7 @@ inline bool CheckedMemory::admit(const abi::Place& place, std::uint32_t size, ab
     const Target& target = targets_[place.object];
     const auto offset = static_cast<std::uint64_t>(place.offset);
     const bool is_sound = offset < target.size && size <= target.size - offset && place.member == 0 &&
-                          place.blame == 0 && ((target.begin + offset) & (sites_[place.site].alignment - 1)) == 0 &&
+                          place.blame == 0 && sites_[place.site].misalignment(target.begin + offset) == 0 &&
                           target.access != forbidding;
     if (!is_sound && !refuse(place, size, forbidding)) [[unlikely]]
         return false;
@@ -143,7 +143,7 @@ bool CheckedMemory::refuse(const abi::Place& place, std::uint32_t size, abi::Acc
         note(*kind, is_in_member ? place.member_offset : place.offset, is_in_member ? place.member : 0);
         return false;
     }
-    if ((target.begin + offset) % sites_[place.site].alignment != 0)
+    if (sites_[place.site].misalignment(target.begin + offset) != 0)
         note(FaultKind::Misaligned, place.offset);
     if (target.access != forbidding)
         return true;

@@ -83,7 +83,7 @@ void lower_gpu_access(CallInst& call, Builder& builder, const GpuObjects& object
     Value* is_inside = builder.CreateICmpULT(
         offset, builder.CreateBinaryIntrinsic(Intrinsic::usub_sat, size, builder.getInt64(site.size - 1)));
     Value* is_sound = builder.CreateAnd(
-        {is_inside, builder.CreateIsNull(member), builder.CreateIsNull(builder.CreateAnd(offset, site.alignment - 1))});
+        {is_inside, builder.CreateIsNull(member), builder.CreateIsNull(misalignment(builder, site, offset))});
     Instruction* sound = nullptr;
     Instruction* faulty = nullptr;
     SplitBlockAndInsertIfThenElse(is_sound, &call, &sound, &faulty,

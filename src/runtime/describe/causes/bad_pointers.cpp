@@ -53,22 +53,25 @@ Explanation explain_misalignment(const Inquiry& inquiry, const Fault& fault) {
     const abi::Site& site = inquiry.site(fault.key.site);
     const abi::Type& type = inquiry.code.types[site.type];
     const BoundObject& bound = inquiry.bindings.objects[fault.key.object];
-    const std::uint64_t past = (bound.begin + fault.first_offset) % site.alignment;
+    const std::uint32_t alignment = site.strictest_alignment();
+    const std::uint64_t past = site.misalignment(bound.begin + fault.first_offset);
     const std::string where =
-        fmt::format("the address is {} past a {}-byte boundary", findings::counted(past, "byte"), site.alignment);
-    if (const std::uint64_t start = bound.begin + bound.view.pointer_offset; start % site.alignment == past)
+        fmt::format("the address is {} past a multiple of {}", findings::counted(past, "byte"), alignment);
+    if (const std::uint64_t start = bound.begin + bound.view.pointer_offset; start % alignment == past)
         return Diagnosis{{"misaligned-offset",
                           fmt::format("the host binds {} at byte {} of its buffer, so {}",
                                       inquiry.name(fault.key.object), start, where),
-                          fmt::format("bind it at a multiple of {}", site.alignment)}};
+                          fmt::format("bind it at a multiple of {}", alignment)}};
 
     const abi::Type& declared = inquiry.code.types[inquiry.bindings.declaration(fault.key.object).type];
-    if (declared.name.empty() || declared.name == type.name)
+    if (declared.name.empty() || (declared.name == type.name && site.vector_alignment == 1))
         return std::nullopt;
     const std::string arguments = inquiry.arguments_in(inquiry.step(fault.key.site).offset);
-    std::string fix = fmt::format(
-        "keep the offset a multiple of {} bytes, or put the value together from smaller parts", site.alignment);
-    if (type.lanes > 1)
+    std::string fix =
+        fmt::format("keep the offset a multiple of {} bytes, or put the value together from smaller parts", alignment);
+    if (site.vector_alignment > 1)
+        fix = fmt::format("keep the offset a multiple of {} bytes, or index the elements with no cast", alignment);
+    else if (type.lanes > 1)
         fix = inquiry.bindings.kernel.language() == abi::Language::Metal
                   ? fmt::format("cast to packed_{}, which needs only the alignment of its elements", type.name)
                   : fmt::format("use {}{}, which needs only the alignment of the elements",
@@ -77,7 +80,7 @@ Explanation explain_misalignment(const Inquiry& inquiry, const Fault& fault) {
         {"misaligned-cast",
          fmt::format("a pointer to `{}` is cast to a type that needs {}-byte alignment, and {}{}; some GPUs tolerate "
                      "that, while others fault or round the address down",
-                     declared.name, site.alignment, where, arguments.empty() ? "" : " (" + arguments + ")"),
+                     declared.name, alignment, where, arguments.empty() ? "" : " (" + arguments + ")"),
          fix}};
 }
 
