@@ -1,4 +1,5 @@
 #include "cli/fixture.h"
+#include "support/plain_text.h"
 #include "support/user_files.h"
 
 #include <csignal>
@@ -24,6 +25,34 @@ TEST_F(Usage, TheReadmeShowsWhatTheExamplePrints) {
     const std::string finding = faulty.errors.substr(0, faulty.errors.find("\n\n"));
     EXPECT_THAT(read_user_file(PROJECT_FOLDER "/README.md", 1 << 20), HasSubstr(finding + "\n```"));
     EXPECT_EQ(run_gridsan({"run", "examples/brightness/fixed.toml"}, PROJECT_FOLDER).status, 0);
+}
+
+TEST_F(Usage, EachExampleInTheManualGivesItsFinding) {
+    folder.write("k.toml", R"(source = "k.cl"
+        buffers.a = { type = "int", count = 8, fill = 0 }
+        buffers.in = { type = "int", count = 8, fill = 0, access = "read-only" }
+        launch = [{ kernel = "k", global = 8, local = 8, args = { a = "a", in = "in", none = { null = true } } }])");
+    const auto kinds_of = [&](std::string_view body) {
+        folder.write("k.cl", "kernel void k(global int* a, global const int* in, global int* none) {\n"
+                             "int i = get_global_id(0);\n" +
+                                 std::string(body) + "\n}");
+        gridsan({"run", "--max-steps", "100000", "--report", "report.json", "k.toml"});
+        const findings::Report found = report();
+        std::string kinds = found.launches == 1 ? "" : "no launch";
+        for (const findings::Finding& finding : found.findings())
+            kinds += name(finding.kind);
+        return kinds;
+    };
+    const std::string manual = folder.read(PROJECT_FOLDER "/docs/findings.md");
+    std::size_t examples = 0;
+    for (const std::string_view row : split(std::string_view(manual).substr(0, manual.find("## One mistake")), '\n')) {
+        if (const auto cells = split(row, '`'); row.starts_with("| `")) {
+            EXPECT_EQ(kinds_of(cells.at(3)), cells.at(1));
+            EXPECT_EQ(kinds_of(cells.at(5)), "");
+            ++examples;
+        }
+    }
+    EXPECT_EQ(examples, findings::all_kinds().size() - 2); // two are the host's
 }
 
 TEST_F(Usage, AMistakeGetsItsReasonAndStatus2) {
