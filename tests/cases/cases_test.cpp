@@ -22,14 +22,15 @@ struct Expectation {
     std::string kind;
     std::set<std::uint64_t> lines; ///< Empty: any.
     std::string cause;             ///< Empty: any.
-    std::string says;              ///< Part of the cause's text.
+    std::string says;              ///< Part of the cause's text or fix.
 
     [[nodiscard]] bool is_met_by(const findings::Finding& finding) const {
         const auto is_at_line = [&](const auto& part) { return lines.contains(part.location.line); };
         return name(finding.kind) == kind &&
                (lines.empty() || is_at_line(finding) || std::ranges::any_of(finding.related, is_at_line)) &&
-               (cause.empty() ||
-                (finding.cause && finding.cause->id == cause && finding.cause->text.find(says) != std::string::npos));
+               (cause.empty() || (cause == "none" && !finding.cause) ||
+                (finding.cause && finding.cause->id == cause &&
+                 (finding.cause->text + finding.cause->fix).find(says) != std::string::npos));
     }
 };
 

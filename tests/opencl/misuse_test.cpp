@@ -131,6 +131,18 @@ TEST_F(Mapped, TheHostMayWriteOnlyIfItHasAskedTo) {
     expect_finding({"the host writes to memory that it has mapped for reading only"});
 }
 
+TEST_F(Mapped, PinnedMemoryForTransfersMayBeWrittenUntilACommandWantsIt) {
+    cl_mem pinned = clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, 16, nullptr, nullptr);
+    void* staging = clEnqueueMapBuffer(queue, pinned, CL_TRUE, CL_MAP_READ, 0, 16, 0, nullptr, nullptr, nullptr);
+    *static_cast<int*>(staging) = 7;
+    EXPECT_CL(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, 16, staging, 0, nullptr, nullptr));
+    EXPECT_CL(clEnqueueUnmapMemObject(queue, pinned, staging, 0, nullptr, nullptr));
+    EXPECT_EQ(printed(), "");
+    EXPECT_CL(clEnqueueCopyBuffer(queue, pinned, buffer, 0, 0, 16, 0, nullptr, nullptr));
+    expect_finding({"the host writes to memory that it has mapped for reading only"});
+    EXPECT_CL(clReleaseMemObject(pinned));
+}
+
 TEST_F(Mapped, ReadersAndOtherPartsAreFree) {
     map(CL_MAP_READ, 8);
     cl_mem copy = make_buffer(Ints(4));

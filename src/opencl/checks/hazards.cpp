@@ -121,6 +121,15 @@ void require_borrowed_memory(const Command& command, const Allocation& allocatio
     refuse_silently(CL_INVALID_MEM_OBJECT);
 }
 
+void judge_lost_writes(const Use& use) {
+    std::erase_if(use.allocation->lost_writes, [&](const std::shared_ptr<Mapping>& mapping) {
+        const bool is_read = use.touch.reads && use.touch.region.overlaps(mapping->region());
+        if (is_read)
+            mapping->report_lost_writes();
+        return is_read || (use.touch.writes && use.touch.region.contains(mapping->region()));
+    });
+}
+
 } // namespace
 
 void prepare_memory(const Command& command) {
@@ -135,6 +144,7 @@ void prepare_memory(const Command& command) {
         Allocation& allocation = *use.allocation;
         if (use.touch.writes || changes_mapping)
             settle_transfers_at(allocation.addresses(use.touch.region));
+        judge_lost_writes(use);
         if (changes_mapping)
             continue;
         if (allocation.is_borrowed)

@@ -129,7 +129,8 @@ std::shared_ptr<Command> unmap_command(cl_command_type type, const Place& place,
     auto command = std::make_shared<Command>(type);
     command->uses.push_back({place.allocation, place.owner, {place.region, false, mapping->writes()}, true});
     command->action = [&allocation = *place.allocation, mapping] {
-        mapping->close(*allocation.memory);
+        if (mapping->close(*allocation.memory))
+            allocation.lost_writes.push_back(mapping);
         std::erase_if(allocation.mappings, [&](const auto& open) { return open.expired() || open.lock() == mapping; });
     };
     return command;

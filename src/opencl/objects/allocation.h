@@ -29,7 +29,8 @@ struct Allocation {
     bool is_borrowed = false;
     abi::Access svm_access{};
     AccessHistory history;
-    std::vector<std::weak_ptr<Mapping>> mappings; ///< Those whose map command has run, and no unmap command.
+    std::vector<std::weak_ptr<Mapping>> mappings;      ///< Those whose map command has run, and no unmap command.
+    std::vector<std::shared_ptr<Mapping>> lost_writes; ///< See Mapping::close. Reported once a command reads them.
     HostMappings svm_mappings;
 
 private:

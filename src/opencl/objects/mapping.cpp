@@ -37,6 +37,7 @@ void Mapping::open(runtime::Memory& memory, bool is_untouched) {
         region_.for_each_run([&](std::size_t start, std::size_t size) { memory.host_read(start, size, mapped_at_); });
     if (!writes())
         digest_ = digest_in(memory, region_);
+    was_untouched_ = is_untouched;
     holds_markers_ = is_untouched && !reads() && region_.is_contiguous() && region_.bytes() <= max_marked_bytes &&
                      region_.bytes() % marker_bytes == 0;
     if (holds_markers_)
@@ -68,11 +69,17 @@ void Mapping::publish_writes(runtime::Memory& memory) const {
     publish_run();
 }
 
-void Mapping::close(runtime::Memory& memory) const {
+bool Mapping::close(runtime::Memory& memory) const {
     publish_writes(memory);
     if (!digest_ || digest_in(memory, region_).value_or(*digest_) == *digest_)
-        return;
+        return false;
     region_.for_each_run([&](std::size_t start, std::size_t size) { memory.host_wrote(start, size); });
+    if (!was_untouched_)
+        report_lost_writes();
+    return was_untouched_;
+}
+
+void Mapping::report_lost_writes() const {
     report_misuse("read-map-written", mapped_at_,
                   {.message = "the host writes to memory that it has mapped for reading only",
                    .cause = {{"map-flags", "a GPU with memory of its own does not copy such a mapping back",

@@ -25,13 +25,16 @@ public:
     void publish_writes(runtime::Memory& memory) const;
     /// Something else writes the region too, so a change is no longer known to be the host's.
     void expect_changes() { digest_.reset(); }
-    /// Reports a change through a mapping that is for reading only.
-    void close(runtime::Memory& memory) const;
+    /// Reports a change through a mapping that is for reading only. If the region held nothing to read, it may just
+    /// be pinned memory for transfers, whose contents no command wants; then this returns true instead.
+    [[nodiscard]] bool close(runtime::Memory& memory) const;
+    void report_lost_writes() const;
 
 private:
     Region region_;
     cl_map_flags flags_;
     HostTrace mapped_at_;
+    bool was_untouched_ = false;
     bool holds_markers_ = false;
     std::optional<std::uint64_t> digest_;
 };

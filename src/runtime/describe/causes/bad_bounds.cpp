@@ -48,7 +48,8 @@ Explanation explain_inclusive_test(const Overrun& overrun) {
         const std::uint32_t tested =
             inquiry.algebra.core_of(inquiry.algebra.term(guard.condition).operands[!guard.holds]);
         const bool starts_below_zero = inquiry.algebra.linear(tested).constant < 0;
-        if (starts_below_zero || !(is_length || overrun.capping_limit()))
+        const auto cap = overrun.capping_limit();
+        if (starts_below_zero || !(is_length || (cap && cap->second <= slack)))
             continue;
         const bool is_row = step > overrun.element;
         return Diagnosis{{"off-by-one",

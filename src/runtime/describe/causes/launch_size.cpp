@@ -27,6 +27,14 @@ std::int64_t room_for(const Overrun& overrun, const Stride& id) {
     return (overrun.size + id.bytes - overrun.element) / id.bytes;
 }
 
+/// As in `id - segment * length`: the offset then grows far less than the ids' strides say.
+bool offsets_its_ids(const Overrun& overrun) {
+    return std::ranges::any_of(overrun.offset.others, [&](const auto& part) {
+        const Inputs inputs = overrun.inquiry.algebra.inputs(part.first, true);
+        return part.second < 0 && (inputs.local_axes | inputs.group_axes) != 0;
+    });
+}
+
 std::string extents_text(std::span<const Stride> ids, const std::function<std::int64_t(const Stride&)>& extent) {
     std::vector<std::uint64_t> sizes;
     std::ranges::transform(ids, std::back_inserter(sizes), extent);
@@ -152,7 +160,7 @@ Explanation explain_surplus_items(const Overrun& overrun) {
         return stride.kind != Stride::Kind::Counter && (overrun.is_local || stride.kind != Stride::Kind::LocalId);
     });
     std::ranges::sort(ids, {}, &Stride::index);
-    if (overrun.is_before ||
+    if (overrun.is_before || offsets_its_ids(overrun) ||
         std::ranges::none_of(ids, [&](const Stride& id) { return room_for(overrun, id) < id.extent; }))
         return std::nullopt;
     if (overrun.is_local)

@@ -104,7 +104,7 @@ std::optional<std::pair<Limit, std::int64_t>> Overrun::capping_limit() const {
         if (const auto factor = multiple_of(offset, limit.excess); factor && *factor > 0 && !is_before)
             if (const auto last = Algebra::combine(offset, limit.excess, -*factor);
                 last->constant + fault.size >= size + excess)
-                return std::pair(limit, *factor);
+                return std::pair(limit, last->constant + fault.size - size);
     return std::nullopt;
 }
 

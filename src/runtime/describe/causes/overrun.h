@@ -24,7 +24,7 @@ struct Overrun {
     [[nodiscard]] std::int64_t excess_elements() const { return (excess + element - 1) / element; }
     /// "`a` holds 100 elements"
     [[nodiscard]] std::string holding() const;
-    /// The limit that alone caps the offset, and the bytes that one step of it is worth.
+    /// The limit that alone caps the offset, and how far past the end it lets an access go.
     [[nodiscard]] std::optional<std::pair<Limit, std::int64_t>> capping_limit() const;
 
     const Inquiry& inquiry;

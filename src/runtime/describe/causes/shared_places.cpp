@@ -204,11 +204,19 @@ Diagnosis explain_across_groups(const Inquiry& inquiry, const Fault& fault) {
     const bool is_in_place = std::ranges::any_of(
         inquiry.algebra.inputs_of_kind(inquiry.step(write).value, Op::Read),
         [&](std::uint32_t read) { return inquiry.step(inquiry.algebra.term(read).index).object == fault.key.object; });
+    const std::uint32_t other = fault.key.is_write ? fault.key.detail : fault.key.site;
+    // A read behind a barrier is meant to see the new values.
+    const bool awaits_write = std::ranges::any_of(inquiry.code.suspensions, [&](const abi::Suspension& barrier) {
+        const std::uint32_t order = inquiry.step(barrier.site).order;
+        return barrier.kind == abi::SuspensionKind::Barrier && inquiry.step(write).order < order &&
+               order < inquiry.step(other).order;
+    });
     const std::string_view fix =
         both_write && fault.key.site == fault.key.detail
             ? "give each group its own place, and combine the results in a second launch or with atomics"
-        : is_in_place && !both_write ? "write the results to a second buffer, and swap the two between launches"
-                                     : "split the kernel in two at this point: only the end of a launch orders groups";
+        : is_in_place && !both_write && !awaits_write
+            ? "write the results to a second buffer, and swap the two between launches"
+            : "split the kernel in two at this point: only the end of a launch orders groups";
     return {{"across-groups",
              fmt::format("{} is written by one {} and {} by another; a {} orders only its own group, and groups run in "
                          "any order, so this can work by luck",
