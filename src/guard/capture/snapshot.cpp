@@ -20,12 +20,16 @@ cl_mem_flags flags_of(const MemoryRecord& memory) {
     return info<cl_mem_flags, &Api::clGetMemObjectInfo>(memory.handle, CL_MEM_FLAGS);
 }
 
-/// The driver writes into it until `event` ends, whether or not the snapshot lasts that long.
-void keep_until(cl_event event, std::shared_ptr<runtime::Memory> memory) {
-    using Kept = std::shared_ptr<runtime::Memory>;
-    call<&Api::clSetEventCallback>(
-        event, CL_COMPLETE, +[](cl_event, cl_int, void* kept) { delete static_cast<Kept*>(kept); },
-        new Kept(std::move(memory)));
+/// The driver writes into `memory` until `event` ends, whether or not the snapshot lasts that long. The result says
+/// that it has ended well, which a lost device no longer admits.
+std::shared_ptr<std::atomic<bool>> watch_read(cl_event event, std::shared_ptr<runtime::Memory> memory) {
+    using Kept = std::pair<std::shared_ptr<std::atomic<bool>>, std::shared_ptr<runtime::Memory>>;
+    const auto has_succeeded = std::make_shared<std::atomic<bool>>();
+    const auto on_end = +[](cl_event, cl_int status, void* kept) {
+        *std::unique_ptr<Kept>(static_cast<Kept*>(kept))->first = status == CL_COMPLETE;
+    };
+    call<&Api::clSetEventCallback>(event, CL_COMPLETE, on_end, new Kept(has_succeeded, std::move(memory)));
+    return has_succeeded;
 }
 
 } // namespace
@@ -54,6 +58,7 @@ Snapshot::Snapshot(const Submission& submission) {
         return;
     const cl_int answer = driver_of(pending_.front()).clWaitForEvents(pending_.size(), pending_.data());
     pending_.clear();
+    complete();
     land_flights(answer); // frees the snapshots of those that have ended
     expect_success(answer, "reading its memory");
 }
@@ -114,14 +119,14 @@ void Snapshot::enqueue_read(const Submission& submission, cl_mem source, Read& r
                                                    read.memory->size(), read.memory->data(), waits.count, waits.events,
                                                    read.done.receive()),
                    "reading its memory");
-    keep_until(read.done.get(), read.memory);
+    read.has_succeeded = watch_read(read.done.get(), read.memory);
 }
 
 bool Snapshot::complete() {
     for (auto& [record, read] : reads_) {
         if (!read.done)
             continue;
-        if (status_of(read.done.get()) != CL_COMPLETE)
+        if (!*read.has_succeeded && status_of(read.done.get()) != CL_COMPLETE)
             return false;
         // What a GPU holds where the program never wrote may be another program's data.
         std::uint64_t done = 0;

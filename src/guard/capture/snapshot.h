@@ -26,6 +26,7 @@ private:
         std::shared_ptr<runtime::Memory> memory;
         std::vector<runtime::ByteRun> written;
         Event done;
+        std::shared_ptr<std::atomic<bool>> has_succeeded;
     };
 
     runtime::MemoryArgument read_buffer(const Submission& submission, MemoryRecord& buffer);

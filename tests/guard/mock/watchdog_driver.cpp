@@ -65,8 +65,12 @@ cl_int profile(cl_event event, cl_profiling_info name, size_t size, void* value,
 
 cl_int describe_event(cl_event event, cl_event_info name, size_t size, void* value, size_t* size_ret) {
     const cl_int answer = device.pocl.clGetEventInfo(event, name, size, value, size_ret);
-    const auto launch = name == CL_EVENT_COMMAND_EXECUTION_STATUS ? launch_of(event) : std::nullopt;
-    if (launch && launch->was_lost && *static_cast<cl_int*>(value) == CL_COMPLETE)
+    if (name != CL_EVENT_COMMAND_EXECUTION_STATUS)
+        return answer;
+    const auto launch = launch_of(event);
+    const std::lock_guard lock(device.mutex);
+    // As on NVIDIA's driver, a reset also fails the transfers that had ended.
+    if ((launch ? launch->was_lost : device.was_reset) && *static_cast<cl_int*>(value) == CL_COMPLETE)
         *static_cast<cl_int*>(value) = CL_OUT_OF_RESOURCES;
     return answer;
 }
