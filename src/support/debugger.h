@@ -23,6 +23,7 @@ public:
 
 private:
     Descriptor script_;
+    Descriptor terminal_;
     int process_ = 0;
 };
 
