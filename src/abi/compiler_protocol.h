@@ -27,7 +27,7 @@ struct KernelJob {
 
 struct KernelProduct {
     std::string_view tables;
-    std::string_view shared_object;
+    std::string_view code;
 };
 
 struct CompilerLimits {

@@ -127,7 +127,7 @@ enum class Contest : std::uint32_t {
     Leads,
     /// Such an access has checked these bytes already.
     Follows,
-    /// A read that no write of this kernel can race with, unless parameters share their memory.
+    /// A read or local atomic that nothing in this kernel can race with, unless parameters share their memory.
     Absent,
 };
 

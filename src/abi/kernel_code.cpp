@@ -1,8 +1,6 @@
 #include "abi/kernel_code.h"
 
 #include <algorithm>
-#include <functional>
-#include <numeric>
 
 namespace gridsan::abi {
 
@@ -19,8 +17,7 @@ std::vector<bool> padding_bytes(const Type& type) {
         std::fill(padding.begin() + type.size / 4 * 3, padding.end(), true);
     for (const Type::Member& member : type.members) {
         const std::vector<bool> element = padding_bytes(member.type);
-        const std::uint64_t size =
-            std::accumulate(member.extents.begin(), member.extents.end(), member.type.size, std::multiplies());
+        const std::uint64_t size = member.size();
         for (std::uint64_t byte = 0; byte < size && member.offset + byte < type.size; ++byte) {
             auto is_padding = padding[member.offset + byte];
             is_padding = element[byte % element.size()] || (type.is_union && is_padding);

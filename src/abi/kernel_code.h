@@ -64,12 +64,13 @@ struct Object {
     std::uint64_t size = 0; ///< Unless the launch decides it.
     bool is_read = false;
     bool is_written = false;
-    bool gets_one_value = false; ///< All writes to it are plain and store the same value, throughout a launch.
-    bool escapes = false;        ///< Its address is stored or becomes an integer.
-    std::uint32_t granule = 16;  ///< Every access covers whole, aligned units of this many bytes.
-    std::uint32_t alignment = 1; ///< The most that an access needs.
-    std::string symbol;          ///< Identifies a static across kernels.
-    std::string initial_bytes;   ///< Of a static; the rest is zero.
+    bool gets_one_value = false;   ///< All writes to it are plain and store the same value, throughout a launch.
+    bool has_plain_access = false; ///< One that is not atomic.
+    bool escapes = false;          ///< Its address is stored or becomes an integer.
+    std::uint32_t granule = 16;    ///< Every access covers whole, aligned units of this many bytes.
+    std::uint32_t alignment = 1;   ///< The most that an access needs.
+    std::string symbol;            ///< Identifies a static across kernels.
+    std::string initial_bytes;     ///< Of a static; the rest is zero.
     std::vector<Relocation> relocations;
 
     [[nodiscard]] bool is_local() const { return storage == Storage::Local || storage == Storage::LocalArgument; }
@@ -142,11 +143,10 @@ struct KernelCode {
 
     std::uint64_t frame_bytes = 0; ///< Saved registers of one work-item, or of one batch in the vector tier.
     std::uint32_t lanes = 0;       ///< Of the vector tier.
-    std::string vector_obstacle;   ///< Why the vector tier cannot run this kernel, if it cannot.
     std::uint64_t instructions = 0;
     bool prints = false;
     bool depends_on_order = false; ///< Uses what a global atomic returns.
-    bool synchronises = false;     ///< Has fences, ordered atomics or sub-group barriers.
+    bool synchronises = false;     ///< Has ordered atomics, or both fences and atomics.
     bool may_wait = false;         ///< Has a loop that polls one place in global memory.
     bool writes_anywhere = false;  ///< Writes through a pointer that was read from memory.
     bool decodes_pointers = false; ///< Reads a pointer from memory, or makes one from an integer.

@@ -4,6 +4,8 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <vector>
@@ -33,6 +35,10 @@ struct Type::Member {
     std::uint64_t offset = 0;
     std::vector<std::uint64_t> extents; ///< Of an array member, outermost first; `type` is then the element's.
     Type type;
+
+    [[nodiscard]] std::uint64_t size() const {
+        return std::accumulate(extents.begin(), extents.end(), type.size, std::multiplies());
+    }
 };
 
 /// The values are the IR's address spaces.

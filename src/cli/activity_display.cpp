@@ -1,5 +1,6 @@
 #include "cli/activity_display.h"
 
+#include "findings/reporter.h"
 #include "findings/text.h"
 #include "support/terminal.h"
 

@@ -5,6 +5,7 @@
 #include "findings/wording.h"
 #include "runtime/cost/device_profile.h"
 #include "runtime/cost/watchdog_finding.h"
+#include "runtime/grid.h"
 #include "support/terminal.h"
 
 #include <fmt/core.h>
@@ -84,8 +85,7 @@ std::string estimate_text(const launch::EstimatedLaunch& result) {
     const runtime::Grid& grid = result.launch.grid;
     std::string text = fmt::format("\nlaunch {}, kernel `{}`: {} in groups of {}\n", result.number,
                                    printable(program.kernels[result.launch.kernel].name).text,
-                                   findings::dimensions(std::span(grid.global).first(grid.dimensions)),
-                                   findings::dimensions(std::span(grid.local).first(grid.dimensions)));
+                                   runtime::extent_text(grid, grid.global), runtime::extent_text(grid, grid.local));
     text += time_rows(result.estimate, findings::terms(program.language));
     text += estimate_row("sampled", runtime::sample_size(result.estimate, grid, program.language));
     for (const std::string& assumption : result.assumptions)

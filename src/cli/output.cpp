@@ -4,7 +4,6 @@
 #include "findings/reporter.h"
 #include "findings/suppressions.h"
 #include "findings/text.h"
-#include "support/descriptor.h"
 #include "support/error.h"
 #include "support/settings.h"
 #include "support/terminal.h"

@@ -3,6 +3,7 @@
 #include "findings/text.h"
 #include "findings/wording.h"
 #include "launch/arguments.h"
+#include "launch/file/launch_file.h"
 
 #include <fmt/core.h>
 
@@ -34,13 +35,11 @@ std::string parameter_role(const abi::Parameter& parameter, const findings::Term
     const std::string size = findings::byte_size(parameter.type.size);
     const std::string element = parameter.is_reference || parameter.type.size == 0 ? "" : " an element";
     const std::string stride = parameter.type.size == 0 ? "" : ", " + size + element;
-    constexpr std::array accesses{"read-write", "read-only", "write-only"};
     switch (parameter.kind) {
     case abi::ParameterKind::Buffer:
         return fmt::format("{} buffer{}", parameter.space == abi::Space::Constant ? "constant" : terms.global, stride);
     case abi::ParameterKind::LocalMemory: return fmt::format("{} memory{}", terms.local, stride);
-    case abi::ParameterKind::Image:
-        return fmt::format("{} {}", accesses[static_cast<std::size_t>(parameter.access)], terms.image);
+    case abi::ParameterKind::Image: return fmt::format("{} {}", launch::access_name(parameter.access), terms.image);
     case abi::ParameterKind::Sampler: return "sampler";
     case abi::ParameterKind::Value: break;
     }
@@ -74,11 +73,9 @@ std::string struct_listing(const abi::Type& type) {
     };
     for (const abi::Type::Member& member : type.members) {
         std::string declaration = member.type.name + ' ' + member.name;
-        std::uint64_t size = member.type.size;
-        for (const std::uint64_t extent : member.extents) {
+        const std::uint64_t size = member.size();
+        for (const std::uint64_t extent : member.extents)
             declaration += fmt::format("[{}]", extent);
-            size *= extent;
-        }
         if (member.type.lanes == 3 && member.type.size % 3 != 0)
             declaration += " (takes the room of four lanes)";
         pad_to(member.offset);

@@ -49,8 +49,7 @@ CompiledKernel compile_kernel(std::string_view unit_bytes, std::string_view requ
     } else if (is_vector) {
         try {
             build_vector_tier(kernel, tables, request);
-        } catch (const NotVectorisable& obstacle) {
-            tables.code.vector_obstacle = obstacle.what();
+        } catch (const NotVectorisable&) { // the exact tier has the same checks
             return {abi::encode(tables.code), ""};
         }
     } else if (llvm::Function& entry = build_exact_tier(kernel, tables); effort == Effort::Optimised) {

@@ -5,12 +5,12 @@
 
 namespace gridsan::compiler {
 
-/// One kernel of a unit as native code with its checks. `request` and `tables` are encoded as abi/kernel_code.h says.
 struct CompiledKernel {
     std::string tables;
-    std::string shared_object;
+    std::string code; ///< A shared object, or PTX.
 };
 
+/// One kernel of a unit with its checks. `request` and `tables` are encoded as abi/kernel_code.h says.
 /// Throws Error, with the line, for a kernel that gridsan cannot run.
 CompiledKernel compile_kernel(std::string_view unit, std::string_view request);
 

@@ -100,8 +100,7 @@ void JournalReader::merge_line(std::string_view line, Report& news) {
     JournalWriter::Counter counter = JournalWriter::no_counter;
     const char* json = std::from_chars(line.begin(), line.end(), counter).ptr;
     const Report sent = parse_report({json, line.end()});
-    if (merged_.device.find(sent.device) == std::string::npos)
-        merged_.device += (merged_.device.empty() ? "" : " and the ") + sent.device;
+    merged_.add_devices(sent.device);
     for (const Finding& finding : sent.findings()) {
         const auto [index, is_news] = merged_.add(finding);
         if (is_news)

@@ -74,6 +74,16 @@ bool Report::add_suppression(const Suppression& suppression) {
     return is_new;
 }
 
+void Report::add_devices(std::string_view names) {
+    const std::string joint = " and the ";
+    while (!names.empty()) {
+        const std::string name(names.substr(0, names.find(joint)));
+        if (fmt::format("{0}{1}{0}", joint, device).find(fmt::format("{0}{1}{0}", joint, name)) == std::string::npos)
+            device += device.empty() ? name : joint + name;
+        names.remove_prefix(std::min(name.size() + joint.size(), names.size()));
+    }
+}
+
 void Report::set_suppressed_by(std::size_t index, std::string reason) {
     findings_[index].suppressed_by = std::move(reason);
 }
@@ -91,8 +101,7 @@ void Report::merge(const Report& other) {
     launches = saturating_sum(launches, other.launches);
     slices = saturating_sum(slices, other.slices);
     longest_slice_ns = std::max(longest_slice_ns, other.longest_slice_ns);
-    if (device.empty())
-        device = other.device;
+    add_devices(other.device);
     for (const Finding& finding : other.findings_)
         add(finding);
     for (const std::string& message : other.failures_)

@@ -34,6 +34,8 @@ public:
     bool add_failure(std::string_view message);
     bool add_remark(std::string_view message);
     bool add_suppression(const Suppression& suppression);
+    /// Adds to `device` those that it does not name yet.
+    void add_devices(std::string_view names);
     void set_suppressed_by(std::size_t index, std::string reason);
     void merge(const Report& other);
 

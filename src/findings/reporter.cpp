@@ -4,9 +4,8 @@
 #include "findings/suppressions.h"
 #include "findings/text.h"
 #include "support/error.h"
+#include "support/forks.h"
 #include "support/terminal.h"
-
-#include <pthread.h>
 
 #include <mutex>
 
@@ -34,7 +33,7 @@ ProcessFindings& process_findings() {
     // Never destroyed, since findings may come from exit handlers.
     static ProcessFindings* const state = [] {
         const auto unlock = [] { process_findings().mutex.unlock(); };
-        pthread_atfork([] { process_findings().mutex.lock(); }, unlock, unlock);
+        on_fork(unlock, [] { process_findings().mutex.lock(); }, unlock);
         return new ProcessFindings;
     }();
     return *state;
@@ -51,6 +50,17 @@ void publish_text(bool (Report::*add)(std::string_view), std::string_view messag
 }
 
 } // namespace
+
+void print_entries(const Report& report) {
+    Report sifted = report;
+    try {
+        if (!sifted.findings().empty())
+            apply_suppressions(sifted);
+    } catch (const Error& error) {
+        sifted.add_failure(error.what()); // in a program with no wrapper, which would have refused to start it
+    }
+    write_to_standard_error(entries_text(sifted, wants_color(Stream::Error)));
+}
 
 void report(Finding finding) {
     ProcessFindings& state = process_findings();

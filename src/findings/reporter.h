@@ -10,6 +10,9 @@
 /// Under `gridsan --` they go to the wrapper's journal, and the wrapper prints them.
 namespace gridsan::findings {
 
+/// Writes `entries_text` to standard error, after applying the suppressions and filters that the settings name.
+void print_entries(const Report& report);
+
 /// Prints a new mistake at once. A repeat adds to the count of the first, and a worse severity replaces a milder.
 void report(Finding finding);
 

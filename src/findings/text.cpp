@@ -1,9 +1,7 @@
 #include "findings/text.h"
 
 #include "findings/excerpt.h"
-#include "findings/suppressions.h"
 #include "findings/wording.h"
-#include "support/error.h"
 #include "support/terminal.h"
 
 #include <fmt/core.h>
@@ -167,17 +165,6 @@ std::string summary_text(const Report& report, bool color) {
         if (!suppression.is_used)
             text += fmt::format("  {}\n", printable(unused_text(suppression)).text);
     return text;
-}
-
-void print_entries(const Report& report) {
-    Report sifted = report;
-    try {
-        if (!sifted.findings().empty())
-            apply_suppressions(sifted);
-    } catch (const Error& error) {
-        sifted.add_failure(error.what()); // in a program with no wrapper, which would have refused to start it
-    }
-    write_to_standard_error(entries_text(sifted, wants_color(Stream::Error)));
 }
 
 } // namespace gridsan::findings

@@ -28,7 +28,4 @@ std::string unused_text(const Suppression& suppression);
 /// The closing lines: the totals, each finding with its final count, and the suppressions that were not used.
 std::string summary_text(const Report& report, bool color);
 
-/// Writes `entries_text` to standard error, after applying the suppressions and filters that the settings name.
-void print_entries(const Report& report);
-
 } // namespace gridsan::findings

@@ -53,7 +53,8 @@ std::string roughly(double number) {
 
 std::string duration(double seconds) {
     constexpr Magnitude units[] = {{1e-6, "us"}, {1e-3, "ms"}, {1, "s"}, {60, "min"}, {3600, "h"}, {86400, "days"}};
-    return in_fitting_unit(seconds, units);
+    const std::string text = in_fitting_unit(seconds, units);
+    return text == "1 days" ? "1 day" : text;
 }
 
 std::string listed(std::span<const std::string> items, std::string_view conjunction) {

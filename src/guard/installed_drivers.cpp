@@ -1,9 +1,10 @@
 #include "guard/installed_drivers.h"
 
+#include "support/plain_text.h"
+
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
-#include <sstream>
 
 namespace gridsan::guard {
 namespace {
@@ -23,10 +24,10 @@ std::string library_named_in(const std::filesystem::path& icd_file) {
 
 std::vector<std::string> libraries_in_variable(const char* name) {
     std::vector<std::string> libraries;
-    std::istringstream list(variable_or(name, ""));
-    for (std::string library; std::getline(list, library, ':');)
+    const std::string list = variable_or(name, "");
+    for (const std::string_view library : split(list, ':'))
         if (!library.empty() && !library.ends_with(guard_library))
-            libraries.push_back(library);
+            libraries.emplace_back(library);
     return libraries;
 }
 

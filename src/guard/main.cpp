@@ -5,6 +5,7 @@
 #include "guard/hooks/hooks.h"
 #include "guard/installed_drivers.h"
 #include "support/foreign_code.h"
+#include "support/immortal.h"
 
 #include <fmt/core.h>
 
@@ -55,7 +56,7 @@ struct GuardedDrivers {
 };
 
 const GuardedDrivers& guarded_drivers() {
-    return opencl::immortal<GuardedDrivers>();
+    return immortal<GuardedDrivers>();
 }
 
 } // namespace

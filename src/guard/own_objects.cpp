@@ -1,7 +1,9 @@
 #include "guard/own_objects.h"
 
 #include "support/error.h"
+#include "support/immortal.h"
 
+#include <functional>
 #include <map>
 #include <mutex>
 
@@ -20,6 +22,16 @@ struct HiddenReferences {
         return count;
     }
 };
+
+/// Runs `create`. The references that it adds to the context are hidden for as long as the result lives.
+std::shared_ptr<void> hide_references(cl_context context, const std::function<void()>& create) {
+    const auto count = [&] { return info<cl_int, &Api::clGetContextInfo>(context, CL_CONTEXT_REFERENCE_COUNT); };
+    const cl_int before = count();
+    create();
+    const cl_int added = count() > before ? 1 : 0;
+    immortal<HiddenReferences>().add(context, added);
+    return {context, [added](cl_context hidden) { immortal<HiddenReferences>().add(hidden, -added); }};
+}
 
 /// Calls a function that returns a new object, and has its status as the last parameter.
 template <class Object, auto function, class... Arguments>
@@ -42,17 +54,8 @@ Own<Program> build_own(Own<Program> program, cl_device_id device, const std::str
 
 } // namespace
 
-std::shared_ptr<void> hide_references(cl_context context, const std::function<void()>& create) {
-    const auto count = [&] { return info<cl_int, &Api::clGetContextInfo>(context, CL_CONTEXT_REFERENCE_COUNT); };
-    const cl_int before = count();
-    create();
-    const cl_int added = count() > before ? 1 : 0;
-    opencl::immortal<HiddenReferences>().add(context, added);
-    return {context, [added](cl_context hidden) { opencl::immortal<HiddenReferences>().add(hidden, -added); }};
-}
-
 cl_uint hidden_references(cl_context context) {
-    return opencl::immortal<HiddenReferences>().add(context, 0);
+    return immortal<HiddenReferences>().add(context, 0);
 }
 
 Own<Queue> create_timed_queue(cl_context context, cl_device_id device) {

@@ -3,13 +3,10 @@
 
 #include "guard/driver.h"
 
-#include <functional>
 #include <memory>
 
 namespace gridsan::guard {
 
-/// Runs `create`. The references that it adds to the context are hidden for as long as the result lives.
-std::shared_ptr<void> hide_references(cl_context context, const std::function<void()>& create);
 cl_uint hidden_references(cl_context context);
 
 /// An object that the guard keeps in the program's context.

@@ -22,7 +22,7 @@ struct MemoryRecord {
     std::size_t size = 0;
     std::size_t offset = 0; ///< In its parent.
     HostTrace created;
-    std::shared_ptr<MemoryRecord> parent;
+    std::shared_ptr<MemoryRecord> parent; ///< The buffer that owns its bytes.
     /// Changes when the host may have put different data there. A sub-buffer's parent keeps it.
     std::atomic<std::uint64_t> contents = 0;
     std::atomic<bool> is_released = false;
@@ -31,6 +31,9 @@ struct MemoryRecord {
     std::mutex mutex;
     runtime::Footprint touched; ///< Under `--capture`, what may have been written. A sub-buffer's parent keeps it.
 
+    [[nodiscard]] cl_mem_flags flags() const {
+        return info<cl_mem_flags, &Api::clGetMemObjectInfo>(handle, CL_MEM_FLAGS);
+    }
     MemoryRecord& whole() { return parent ? *parent : *this; }
 };
 
@@ -54,12 +57,12 @@ class Snapshot;
 
 /// One build of a program.
 struct ProgramRecord {
-    /// Thread-safe. These ask the driver on first use.
     struct Source {
         std::string text; ///< Empty if the program came from a binary or was linked.
         std::string options;
         SourceSurvey survey;
     };
+    /// Both are thread-safe. The first asks the driver on first use.
     const Source& source(cl_device_id device);
     History& history(const std::string& kernel);
 
@@ -89,6 +92,7 @@ struct QueueRecord {
 
     /// The guard's own queue on the same device, which has profiling on. Thread-safe. Throws Error.
     cl_command_queue side_queue();
+    [[nodiscard]] bool is_in_order() const { return (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0; }
 
     cl_context context;
     cl_device_id device;

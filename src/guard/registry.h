@@ -1,6 +1,7 @@
 #pragma once
 
 #include "opencl/call.h"
+#include "support/immortal.h"
 
 #include <memory>
 #include <mutex>
@@ -12,7 +13,7 @@ namespace gridsan::guard {
 template <class Record>
 class Registry {
 public:
-    static Registry& get() { return opencl::immortal<Registry>(); }
+    static Registry& get() { return immortal<Registry>(); }
 
     /// For a new object, with one reference.
     void add(const void* handle, std::shared_ptr<Record> record) {

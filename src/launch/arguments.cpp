@@ -140,8 +140,10 @@ struct Binder {
         table.allow_only({"buffer", "offset", "size", "access"});
         runtime::MemoryArgument argument = whole(allocation);
         if (const Node* offset = table.find("offset")) {
-            argument.pointer_offset = offset->integer(0, argument.size - 1);
-            if (argument.pointer_offset % parameter.type.alignment != 0)
+            // With shared virtual memory, OpenCL takes any pointer into an allocation or to its end.
+            const bool is_any_pointer = !parameter.binding && !table.find("size");
+            argument.pointer_offset = offset->integer(0, argument.size - (is_any_pointer ? 0 : 1));
+            if (!is_any_pointer && argument.pointer_offset % parameter.type.alignment != 0)
                 offset->refuse_as_not(fmt::format("a multiple of {} bytes, the alignment of {}",
                                                   parameter.type.alignment, parameter.type.name));
         }

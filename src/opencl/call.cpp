@@ -1,5 +1,7 @@
 #include "opencl/call.h"
 
+#include "support/immortal.h"
+
 #include <condition_variable>
 #include <mutex>
 #include <utility>

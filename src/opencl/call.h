@@ -45,11 +45,4 @@ void wait_until(const std::function<bool()>& condition);
 void wait_until(const std::function<bool()>& condition, std::chrono::milliseconds patience);
 void wake_waiters();
 
-/// State that must outlive the host's exit handlers, which may still call OpenCL.
-template <class State>
-State& immortal() {
-    static auto* const state = new State;
-    return *state;
-}
-
 } // namespace gridsan::opencl

@@ -30,7 +30,7 @@ enum class FaultKind : std::uint8_t {
     CopyUsedEarly, ///< detail: the copy's site.
     BadPrint,
     Hang,       ///< detail: the loop.
-    OverBudget, ///< detail: the outermost loop that was running.
+    OverBudget, ///< detail: the innermost loop that it has been in all along.
 };
 
 /// What is wrong with where an access lands, if anything. `member` is the member array that it leaves, or null.

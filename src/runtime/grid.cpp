@@ -1,5 +1,7 @@
 #include "runtime/grid.h"
 
+#include "findings/wording.h"
+
 #include <algorithm>
 
 namespace gridsan::runtime {
@@ -9,6 +11,10 @@ Extent coordinates(std::uint64_t index, const Extent& size) {
         return {index, 0, 0};
     const std::uint64_t row = index / size[0];
     return {index % size[0], row % size[1], row / size[1]};
+}
+
+std::string extent_text(const Grid& grid, const Extent& extent) {
+    return findings::dimensions(std::span(extent).first(grid.dimensions));
 }
 
 Extent group_counts(const Grid& grid) {

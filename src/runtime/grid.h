@@ -12,6 +12,9 @@ inline std::uint64_t volume(const Extent& size) {
 /// The coordinates of the `index`th point of a box, the first dimension running fastest.
 Extent coordinates(std::uint64_t index, const Extent& size);
 
+/// "64 x 48": an extent in the dimensions that the grid has.
+std::string extent_text(const Grid& grid, const Extent& extent);
+
 Extent group_counts(const Grid& grid);
 /// The size of one group, which is smaller than the local size at a ragged edge.
 Extent size_of_group(const Grid& grid, const Extent& group);

@@ -7,17 +7,11 @@
 #include "runtime/progress/launch_watch.h"
 #include "runtime/replay/recorder.h"
 #include "runtime/scheduler.h"
-#include "support/settings.h"
-#include "support/worker_pool.h"
 
 #include <cstdio>
 #include <span>
 
 namespace gridsan::runtime {
-
-unsigned worker_count() {
-    return settings().threads != 0 ? settings().threads : core_count();
-}
 
 ImageLayout packed_layout(std::uint32_t channel_order, std::uint32_t channel_type, const Extent& extent) {
     const auto [width, height, depth] = extent;

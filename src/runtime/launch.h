@@ -85,7 +85,4 @@ struct ParameterUse {
 /// One entry for each parameter. Compiles the kernel if need be, and throws as `run` does.
 std::vector<ParameterUse> parameter_uses(const Program& program, std::size_t kernel);
 
-/// The number of threads that a launch is spread over.
-unsigned worker_count();
-
 } // namespace gridsan::runtime

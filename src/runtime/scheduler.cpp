@@ -1,6 +1,7 @@
 #include "runtime/scheduler.h"
 
 #include "support/settings.h"
+#include "support/worker_pool.h"
 
 #include <algorithm>
 #include <span>
@@ -17,6 +18,10 @@ constexpr std::uint64_t steps_to_name_loop = 1 << 16;
 constexpr unsigned most_mixed_tries = 3;
 /// A few milliseconds in the exact tier.
 constexpr std::uint64_t most_traced_work = 300'000;
+
+unsigned worker_count() {
+    return settings().threads != 0 ? settings().threads : core_count();
+}
 
 class Scheduler {
 public:

@@ -1,6 +1,5 @@
 #include "support/child_program.h"
 
-#include "support/descriptor.h"
 #include "support/error.h"
 
 #include <fcntl.h>

@@ -73,9 +73,4 @@ std::string capture_standard_output(const std::function<void()>& action) {
     return captured.read_all().value();
 }
 
-void throw_system_error(std::string_view failure) {
-    const char* reason = std::strerror(errno);
-    throw Error(std::string(failure) + ": " + reason);
-}
-
 } // namespace gridsan

@@ -44,7 +44,4 @@ Descriptor memory_file(std::string_view content);
 /// What `action` writes to the descriptor of standard output. No other thread may use that meanwhile.
 std::string capture_standard_output(const std::function<void()>& action);
 
-/// Throws Error with `failure` and the reason in `errno`.
-[[noreturn]] void throw_system_error(std::string_view failure);
-
 } // namespace gridsan

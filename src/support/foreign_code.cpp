@@ -1,6 +1,6 @@
 #include "support/foreign_code.h"
 
-#include "support/descriptor.h"
+#include "support/error.h"
 
 #include <dlfcn.h>
 #include <sys/mman.h>

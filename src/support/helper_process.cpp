@@ -1,5 +1,7 @@
 #include "support/helper_process.h"
 
+#include "support/error.h"
+
 #include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
@@ -104,10 +106,6 @@ std::unique_ptr<Channel> start_helper(const std::string& program, const std::str
 
 std::unique_ptr<Channel> channel_to_host() {
     return std::make_unique<Channel>(Descriptor(helper_socket));
-}
-
-void on_fork(void (*handler)()) {
-    pthread_atfork(nullptr, nullptr, handler);
 }
 
 } // namespace gridsan

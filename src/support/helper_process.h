@@ -14,7 +14,4 @@ std::unique_ptr<Channel> start_helper(const std::string& program, const std::str
 /// The helper's end of that channel.
 std::unique_ptr<Channel> channel_to_host();
 
-/// Calls `handler` in the new process after each fork.
-void on_fork(void (*handler)());
-
 } // namespace gridsan

@@ -1,6 +1,6 @@
 #include "support/process_resources.h"
 
-#include "support/descriptor.h"
+#include "support/error.h"
 
 #include <pthread.h>
 #include <sys/resource.h>

@@ -1,6 +1,7 @@
 #include "support/shared_log.h"
 
 #include "support/descriptor.h"
+#include "support/error.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>

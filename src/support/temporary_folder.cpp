@@ -1,6 +1,6 @@
 #include "support/temporary_folder.h"
 
-#include "support/descriptor.h"
+#include "support/error.h"
 
 #include <cstdlib>
 

@@ -1,6 +1,7 @@
 #include "support/ticker.h"
 
 #include "support/background_thread.h"
+#include "support/forks.h"
 
 #include <pthread.h>
 
@@ -49,7 +50,7 @@ private:
 TickThread& tick_thread() {
     // Never destroyed, as its thread outlives main. A forked child has no such thread, so it starts afresh.
     static TickThread* thread = [] {
-        pthread_atfork(nullptr, nullptr, [] { thread = new TickThread; });
+        on_fork([] { thread = new TickThread; });
         return new TickThread;
     }();
     return *thread;

@@ -1,6 +1,7 @@
 #include "support/worker_pool.h"
 
 #include "support/background_thread.h"
+#include "support/forks.h"
 #include "support/process_resources.h"
 
 #include <pthread.h>
@@ -112,7 +113,7 @@ unsigned core_count() {
 void run_on_workers(unsigned count, std::size_t stack_bytes, const std::function<void(unsigned)>& job) {
     // Never destroyed, as its threads outlive main. A forked child has none of them, so it starts afresh.
     static Pool* pool = [] {
-        pthread_atfork(nullptr, nullptr, [] { pool = new Pool; });
+        on_fork([] { pool = new Pool; });
         return new Pool;
     }();
     pool->run(count, stack_bytes, job);

@@ -37,6 +37,17 @@ TEST(Report, WithoutAnIdentityThePlaceTellsMistakesApart) {
     EXPECT_TRUE(report.add(finding).is_news);
 }
 
+TEST(Report, MergingNamesEachDeviceOnce) {
+    Report all;
+    for (const char* device : {"RTX 3080 Ti", "", "RTX 3080", "RTX 3080 and the RTX 3080 Ti"})
+        all.merge([&] {
+            Report one;
+            one.device = device;
+            return one;
+        }());
+    EXPECT_EQ(all.device, "RTX 3080 Ti and the RTX 3080");
+}
+
 TEST(Report, AWorseSeverityTakesOver) {
     Report report = report_of(sample_finding("a", Severity::Warning));
     EXPECT_EQ(report.exit_status(), 0);

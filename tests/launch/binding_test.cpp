@@ -84,7 +84,7 @@ TEST_F(Binding, RefusesABadArgumentWithItsLineAndReason) {
         {"global int* p", "p = 'dat'", "there is no buffer `dat` for `p`; did you mean `data`?"},
         {"global int* p", "p = 'picture'", "there is no buffer `picture`"},
         {"global int* p", "p = [1]", "`p` must be a buffer's name"},
-        {"global int* p", "p = { buffer = 'data', offset = 2 }", "`offset` must be a multiple of 4 bytes"},
+        {"global int* p", "p = { buffer = 'data', offset = 2, size = 4 }", "`offset` must be a multiple of 4 bytes"},
         {"global int* p", "p = { buffer = 'data', offset = 252, size = 8 }",
          "`size` must be a whole number from 1 to 4,"},
         {"local int* p", "p = 'data'", "`p` must be local memory"},

@@ -55,6 +55,12 @@ TEST_F(Break, StopsAProgramAtTheStoreOfWhatItReadsLater) {
     EXPECT_THAT(outcome.errors, ContainsRegex("\n4\t +data\\[get_global_id\\(0\\)\\] = sum \\+ 1;"));
 }
 
+TEST_F(Break, FollowsAPointerThatMemoryHolds) {
+    const Outcome outcome = scene({GRIDSAN_COMMAND, "--break"}, "stored_pointer");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.errors, ContainsRegex("\n#0 .* follow \\(cells="));
+}
+
 TEST_F(Break, StopsAtAMisusedCall) {
     EXPECT_THAT(scene({GRIDSAN_COMMAND, "--break"}, "misused_call").errors,
                 ContainsRegex("\n#[0-9]+ .*clEnqueueWriteBuffer"));

@@ -40,8 +40,8 @@ TEST_P(Scene, ReplaysWithTheSameFinding) {
 INSTANTIATE_TEST_SUITE_P(, Scene,
                          testing::Values("few_gaps", "many_gaps", "windows_on_one_buffer", "odd_values", "padded_image",
                                          "vanishing_headers", "linked", "program_scope_variable", "released_buffer",
-                                         "garbage_from_another_program", "garbage_read_through_a_copy",
-                                         "garbage_read_in_part"),
+                                         "misaligned_pointer", "garbage_from_another_program",
+                                         "garbage_read_through_a_copy", "garbage_read_in_part"),
                          [](const auto& info) { return info.param; });
 
 /// PoCL runs the clean twin, and its capture is then made faulty.

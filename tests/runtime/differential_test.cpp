@@ -48,5 +48,45 @@ TEST(Differential, PlantedFaultsReadTheSameInEveryTier) {
     EXPECT_GT(found, seed_count() / 2);
 }
 
+/// The vector tier leaves out checks for these clean kernels. Each twin differs only in what makes that wrong.
+TEST(Differential, ShortcutsMissNothing) {
+    struct Twins {
+        const char* before;
+        const char* clean;
+        const char* faulty;
+        const char* after;
+    };
+    constexpr const char* clear = "bins[lid] = 0; barrier(1);";
+    constexpr const char* merge = "barrier(1); atomic_add(&out[lid], bins[lid]);";
+    const Twins all[] = {
+        {clear, "atomic_inc(&bins[lid / 3]);", "atomic_inc(&bins[lid / 3]); if (gid == 70) bins[0] = 5;", merge},
+        {clear, "atomic_inc(&bins[lid / 3]);", "atomic_inc(&bins[lid / 3]); out[64 + gid] = bins[0];", merge},
+        {clear, "atomic_inc(&bins[lid]);", "atomic_inc(&bins[lid + (gid == 127)]);", merge},
+        {"", "bins[lid] = 0; barrier(1);", "bins[lid] = 0;", "atomic_inc(&bins[lid / 3]);"},
+        {"if (lid < 60) bins[lid] = 0; barrier(1);", "if (atomic_inc(&bins[lid / 2]) > 9) out[gid] = 1;",
+         "if (atomic_inc(&bins[lid]) > 9) out[gid] = 1;", ""},
+        {"atomic_max(&out[0], gid);", "", "if (gid == 200) out[0] = 1;", ""},
+        {"out[gid * 7 % 50] = 1;", "", "if (gid == 200) out[3] = 2;", ""},
+        {"out[gid * 7 % 50] = 1;", "", "bins[lid] = out[3];", ""},
+        {"bins[lid] = gid; barrier(1); uint at = ", "lid * 5 % 64;", "lid * 6 % 64;",
+         "if (bins[at] % 3) bins[at] += 9; barrier(1); out[gid] = bins[lid];"},
+        {"bins[lid] = gid; barrier(1); event_t copied = async_work_group_copy(out + get_group_id(0) * ", "64", "63",
+         ", bins, 64, 0); wait_group_events(1, &copied);"},
+        {"event_t copied = async_work_group_copy(bins, out + 448, ", "64", "65",
+         ", 0); wait_group_events(1, &copied);"},
+    };
+    for (const Twins& twins : all) {
+        for (const char* middle : {twins.clean, twins.faulty}) {
+            const RandomKernel kernel{std::string("kernel void k(global uint* out) {\nlocal uint bins[64];\n"
+                                                  "uint lid = get_local_id(0), gid = get_global_id(0);\n") +
+                                          twins.before + middle + twins.after + "\n}",
+                                      line_of(4, 64),
+                                      {zeros(512)}};
+            SCOPED_TRACE(kernel.source);
+            EXPECT_EQ(compare_tiers(kernel).findings.empty(), middle == twins.clean);
+        }
+    }
+}
+
 } // namespace
 } // namespace gridsan::runtime_test

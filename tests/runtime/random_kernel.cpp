@@ -137,6 +137,7 @@ private:
              "SIZE];\nbarrier(CLK_LOCAL_MEM_FENCE);\n",
              "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n{ event_t copied = async_work_group_copy(out + "
              "group * SIZE, shown, SIZE, 0);\nwait_group_events(1, &copied); }\nbarrier(CLK_GLOBAL_MEM_FENCE);\n",
+             "b = $;\nbarrier(CLK_LOCAL_MEM_FENCE);\natomic_add(&shown[b % SIZE], a);\nbarrier(CLK_LOCAL_MEM_FENCE);\n",
              "c += sub_group_reduce_add($) + sub_group_broadcast($, 0);\n"});
     }
 

@@ -7,8 +7,7 @@ using namespace llvm;
 using abi::Op;
 
 unsigned lanes_in(const Value& value) {
-    const auto* vector = dyn_cast<FixedVectorType>(value.getType());
-    return vector != nullptr ? vector->getNumElements() : 1;
+    return element_count(value.getType());
 }
 
 /// Where a lane comes from, if `value` only moves it.

@@ -75,9 +75,9 @@ private:
         auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration);
         if (function == nullptr || !function->doesThisDeclarationHaveABody())
             return;
-        // C99 lets a compiler drop the body of an `inline` function, but no GPU driver does.
         function->dropAttr<clang::NoInlineAttr>();
         if (function->hasAttr<clang::OpenCLKernelAttr>()) {
+            // C99 lets a compiler drop the body of an `inline` function, but no GPU driver does.
             function->setInlineSpecified(false);
             kernels_.push_back(function);
         }

@@ -65,7 +65,12 @@ void expand_as_loop(MemIntrinsic& operation, std::uint64_t piece) {
     const auto [body, index] = SplitBlockAndInsertSimpleForLoop(pieces, guarded);
     builder.SetInsertPoint(body);
     builder.SetCurrentDebugLocation(operation.getDebugLoc());
-    expand_piece(builder, operation, builder.CreateMul(index, builder.getInt64(piece)), piece);
+    Value* turn = index;
+    if (auto* move = dyn_cast<MemMoveInst>(&operation);
+        move && move->getRawDest()->getType() == move->getRawSource()->getType())
+        turn = builder.CreateSelect(builder.CreateICmpUGT(move->getRawDest(), move->getRawSource()),
+                                    builder.CreateAdd(pieces, builder.CreateNot(index)), index);
+    expand_piece(builder, operation, builder.CreateMul(turn, builder.getInt64(piece)), piece);
 }
 
 } // namespace

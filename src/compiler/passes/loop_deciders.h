@@ -30,7 +30,4 @@ private:
     llvm::SmallVector<llvm::CallInst*> exchanges_;
 };
 
-/// Emits, in the preheader, a test that is true if arithmetic rules out every exit of the loop.
-llvm::Value* emit_endless_test(llvm::Loop& loop);
-
 } // namespace gridsan::compiler

@@ -59,13 +59,4 @@ std::string variable_name(const Value& value) {
     return end != StringRef::npos ? value.getName().take_front(end).str() : "";
 }
 
-std::uint32_t add_private_object(const AllocaInst& alloca, abi::Storage storage, Tables& tables) {
-    abi::Object object = tables.describe(variable_of(alloca), storage, abi::Space::Private);
-    const auto size = alloca.getAllocationSize(alloca.getModule()->getDataLayout());
-    if (!size)
-        tables.refuse(alloca, "arrays of variable length are not supported");
-    object.size = *size;
-    return tables.add_object(std::move(object));
-}
-
 } // namespace gridsan::compiler

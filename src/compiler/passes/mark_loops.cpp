@@ -1,5 +1,6 @@
 #include "abi/execution.h"
 #include "compiler/passes/block_order.h"
+#include "compiler/passes/endless_test.h"
 #include "compiler/passes/loop_deciders.h"
 
 #include <llvm/IR/Dominators.h>
@@ -17,8 +18,7 @@ constexpr StringRef sign_test_prefix = "-";
 /// Whether a loop keeps looking at one place in global memory until somebody else changes it.
 bool is_polling(Loop& loop, const Deciders& deciders, const abi::KernelCode& code) {
     const auto is_fixed = [&](CallInst& read, unsigned operand) {
-        bool hoisted = false;
-        return loop.makeLoopInvariant(read.getArgOperand(operand), hoisted);
+        return is_invariant(loop, read.getArgOperand(operand));
     };
     bool polls = false;
     for (CallInst* read : deciders.reads) {
@@ -68,9 +68,8 @@ void describe_writes(const Deciders& deciders, const abi::KernelCode& code, abi:
 Value* hash_variables(Builder& builder, ArrayRef<PHINode*> variables) {
     Value* hash = builder.getInt64(0);
     for (PHINode* variable : variables) {
-        const auto* vector = dyn_cast<FixedVectorType>(variable->getType());
-        for (unsigned lane = 0; lane < (vector != nullptr ? vector->getNumElements() : 1); ++lane) {
-            Value* part = vector != nullptr ? builder.CreateExtractElement(variable, lane) : variable;
+        for (unsigned lane = 0; lane < element_count(variable->getType()); ++lane) {
+            Value* part = variable->getType()->isVectorTy() ? builder.CreateExtractElement(variable, lane) : variable;
             if (part->getType()->isStructTy())
                 part = builder.CreateExtractValue(part, 0);
             part =

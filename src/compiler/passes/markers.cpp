@@ -1,5 +1,7 @@
 #include "compiler/passes/markers.h"
 
+#include "abi/primitive_codes.h"
+#include "compiler/library/pack_format.h"
 #include "support/error.h"
 
 #include <llvm/ADT/StringMap.h>
@@ -81,13 +83,11 @@ CallInst* call_marker(Builder& builder, Marker marker, ArrayRef<Value*> operands
     return call_marker(builder, marker, builder.getVoidTy(), operands);
 }
 
-CallInst* append_operands(CallInst& call, ArrayRef<Value*> operands) {
+void append_operands(CallInst& call, ArrayRef<Value*> operands) {
     SmallVector<Value*> all(call.args());
     append_range(all, operands);
     Builder builder(&call);
-    CallInst* longer = call_marker(builder, *marker_of(call), call.getType(), all);
-    replace_and_erase(call, longer);
-    return longer;
+    replace_and_erase(call, call_marker(builder, *marker_of(call), call.getType(), all));
 }
 
 std::optional<Marker> marker_of(const Value& value) {
@@ -118,11 +118,7 @@ bool is_access(const Value& value) {
 }
 
 StringRef primitive_of(const Value& value) {
-    StringRef name = callee_name(value);
-    std::size_t length = name.size();
-    if (name.consume_front("_Z") && name.consumeInteger(10, length))
-        return "";
-    name = name.take_front(length);
+    StringRef name = pack::split_symbol(callee_name(value)).first;
     return name.consume_front("__gridsan_") ? name : "";
 }
 
@@ -131,6 +127,19 @@ std::uint64_t constant_operand(const CallInst& call, unsigned index) {
     if (constant == nullptr)
         throw Error("argument " + std::to_string(index) + " of " + callee_name(call).str() + " is not a constant");
     return constant->getZExtValue();
+}
+
+unsigned element_count(const Type* type) {
+    return type->isVectorTy() ? cast<FixedVectorType>(type)->getNumElements() : 1;
+}
+
+bool is_zero(const Value* value) {
+    return isa<Constant>(value) && cast<Constant>(value)->isNullValue();
+}
+
+bool fences_local_memory(const Instruction& barrier) {
+    const auto* fences = dyn_cast<ConstantInt>(barrier.getOperand(1));
+    return fences != nullptr && (fences->getZExtValue() & GRIDSAN_FENCE_LOCAL) != 0;
 }
 
 Type* poison_type(Type* type) {

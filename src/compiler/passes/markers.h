@@ -52,7 +52,7 @@ enum class Marker {
     // The rest belong to the vector tier.
     Require,      // (condition): the vector tier gives the group up unless it holds
     Lane,         // () -> i32 index of the work-item in its batch
-    SharedLoad,   // (object, offset) -> a struct of the elements
+    SharedLoad,   // (object, offset) -> the scalar or vector
     SharedStore,  // (object, offset, element...)
     SharedAtomic, // (object, offset, operation, bytes, operand, expected) -> i64
     GroupBarrier, // (key, fences, the words of an abi::VectorCopy...)
@@ -94,7 +94,7 @@ inline constexpr llvm::StringRef shown_metadata = "gridsan.shown";
 llvm::CallInst* call_marker(Builder& builder, Marker marker, llvm::Type* result, llvm::ArrayRef<llvm::Value*> operands);
 llvm::CallInst* call_marker(Builder& builder, Marker marker, llvm::ArrayRef<llvm::Value*> operands);
 /// Replaces a marker by one with further operands.
-llvm::CallInst* append_operands(llvm::CallInst& call, llvm::ArrayRef<llvm::Value*> operands);
+void append_operands(llvm::CallInst& call, llvm::ArrayRef<llvm::Value*> operands);
 
 std::optional<Marker> marker_of(const llvm::Value& value);
 llvm::SmallVector<llvm::CallInst*> find_markers(llvm::Function& function, std::initializer_list<Marker> markers);
@@ -105,6 +105,12 @@ llvm::StringRef primitive_of(const llvm::Value& value);
 
 /// An operand that must be a constant.
 std::uint64_t constant_operand(const llvm::CallInst& call, unsigned index);
+
+/// 1 for anything but a vector.
+unsigned element_count(const llvm::Type* type);
+bool is_zero(const llvm::Value* value);
+/// Of a Barrier or a GroupBarrier, if that is certain.
+bool fences_local_memory(const llvm::Instruction& barrier);
 
 /// Integers of the same shape, one poison bit for each bit. A struct has a single bit.
 llvm::Type* poison_type(llvm::Type* type);

@@ -1,5 +1,6 @@
 #include "compiler/passes/operation_costs.h"
 
+#include "compiler/library/pack_format.h"
 #include "compiler/passes/markers.h"
 
 #include <llvm/ADT/StringSwitch.h>
@@ -12,20 +13,12 @@ using namespace llvm;
 /// One pass through the unit for reciprocals, roots, logarithms and sines, which is narrower than the adders.
 constexpr float approximation_cost = 4;
 
-float lanes_of(const Type& type) {
-    const auto* vector = dyn_cast<FixedVectorType>(&type);
-    return vector != nullptr ? vector->getNumElements() : 1;
-}
-
 /// "sin" for both `_Z3sinf` and `llvm.sin.f32`.
 StringRef plain_name(const Function& function) {
     StringRef name = function.getName();
     if (name.consume_front("llvm."))
         return name.split('.').first;
-    std::size_t length = name.size();
-    if (name.consume_front("_Z") && name.consumeInteger(10, length))
-        return "";
-    return name.take_front(length);
+    return pack::split_symbol(name).first;
 }
 
 float precise_builtin_cost(StringRef name) {
@@ -87,8 +80,8 @@ float operation_cost(const Instruction& instruction, abi::Language language) {
     if (const auto marker = marker_of(instruction))
         return marker_cost(*marker);
     if (const auto* call = dyn_cast<CallInst>(&instruction); call != nullptr && call->arg_size() != 0)
-        return builtin_cost(*call, language) * lanes_of(*call->getArgOperand(0)->getType());
-    return scalar_cost(instruction, language) * lanes_of(*instruction.getType());
+        return builtin_cost(*call, language) * element_count(call->getArgOperand(0)->getType());
+    return scalar_cost(instruction, language) * element_count(instruction.getType());
 }
 
 bool is_double_arithmetic(const Instruction& instruction) {

@@ -9,6 +9,9 @@
 /// The passes that every tier shares, in the order that they run. Each has a file of its name.
 namespace gridsan::compiler {
 
+/// Loads the functions that the kernel calls, and deletes all others. It is in inline_calls.cpp.
+void keep_only_callees(llvm::Function& kernel);
+
 // These run on each function as Clang left it, since inlining folds away the shapes that they look for.
 
 /// Turns Clang's load and store of a whole vector into accesses of the lanes that the source names.
@@ -17,18 +20,16 @@ void narrow_vector_accesses(llvm::Function& function, Tables& tables);
 void mark_members(llvm::Function& function, Tables& tables);
 /// Marks where each variable comes into scope, and keeps its debug description on its alloca.
 /// Only show_variables needs the debug records.
-void mark_declarations(llvm::Function& function, bool keeps_debug_records = false);
-/// Marks integer divisions, and makes those that would trap give 0.
+void mark_declarations(llvm::Function& function, bool keeps_debug_records);
+/// Marks integer divisions, and keeps them from trapping: a zero divisor gives 0, and overflow wraps.
 void guard_divisions(llvm::Function& function);
 /// Marks the `return` statements of functions that hold a barrier.
 void mark_returns(llvm::Module& module, Tables& tables);
 
 // These run on the kernel.
 
-/// Loads the functions that the kernel calls, and deletes all others.
-void keep_only_callees(llvm::Function& kernel);
-/// Inlines every call that has a body and lacks this attribute, and deletes the functions that are then unused.
 inline constexpr llvm::StringRef kept_call_attribute = "gridsan.kept";
+/// Inlines every call that has a body and lacks that attribute, and deletes the functions that are then unused.
 void inline_calls(llvm::Function& kernel, Tables& tables);
 /// Lists the parameters as objects, and gives a by-value struct a private copy.
 void bind_parameters(llvm::Function& kernel, const abi::Kernel& info, Tables& tables);
@@ -79,8 +80,6 @@ const llvm::DIVariable* variable_of(const llvm::AllocaInst& alloca);
 std::string variable_name(const llvm::Value& value);
 /// Remembers, for mark_loops, a test of a variable that is about to be folded because its type decides it.
 void note_constant_test(llvm::ICmpInst& test);
-/// Lists a private variable as an object.
-std::uint32_t add_private_object(const llvm::AllocaInst& alloca, abi::Storage storage, Tables& tables);
 /// The objects that an object operand may name. Object 0 stands for any that a decoded pointer may.
 llvm::SmallVector<std::uint32_t> possible_objects(const llvm::Value& object, const abi::KernelCode& code);
 /// The uses of a value that its definition does not dominate.

@@ -12,10 +12,6 @@ namespace {
 
 using namespace llvm;
 
-bool is_zero(const Value* value) {
-    return isa<Constant>(value) && cast<Constant>(value)->isNullValue();
-}
-
 Value* sum(Builder& builder, Value* left, Value* right) {
     return is_zero(left) ? right : is_zero(right) ? left : builder.CreateAdd(left, right);
 }

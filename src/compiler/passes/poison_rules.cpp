@@ -74,13 +74,11 @@ public:
     }
 
 private:
-    static bool is_clean(const Value* bits) { return isa<Constant>(bits) && cast<Constant>(bits)->isNullValue(); }
-
     Value* poison(Instruction& user, unsigned operand) { return poison_of_(user.getOperand(operand)); }
     Value* either(Instruction& user) { return merge(poison(user, 0), poison(user, 1)); }
 
     Value* merge(Value* left, Value* right) {
-        return is_clean(left) ? right : is_clean(right) ? left : builder_.CreateOr(left, right);
+        return is_zero(left) ? right : is_zero(right) ? left : builder_.CreateOr(left, right);
     }
 
     /// A carry may take an undefined bit to any place above it.
@@ -88,7 +86,7 @@ private:
 
     /// Fills each lane of `type` whose lane of `bits` has a bit set; if the shapes differ, all or none.
     Value* spread(Value* bits, Type* type) {
-        if (is_clean(bits))
+        if (is_zero(bits))
             return Constant::getNullValue(type);
         if (CmpInst::makeCmpResultType(bits->getType()) == CmpInst::makeCmpResultType(type))
             return builder_.CreateSExt(builder_.CreateIsNotNull(bits), type);

@@ -15,6 +15,7 @@ void record_access(const Value& object, bool reads, bool writes, const abi::Site
         abi::Object& accessed = code.objects[index];
         accessed.is_read |= reads;
         accessed.is_written |= writes;
+        accessed.has_plain_access |= site.kind != abi::SiteKind::Atomic;
         accessed.granule = std::min(accessed.granule, granule);
         accessed.alignment = std::max(accessed.alignment, site.strictest_alignment());
         code.writes_anywhere |= writes && index == 0;

@@ -1,5 +1,6 @@
 #include "compiler/passes/tables.h"
 
+#include "abi/encoding.h"
 #include "abi/execution.h"
 #include "compiler/passes/markers.h"
 #include "support/error.h"
@@ -63,7 +64,11 @@ abi::Span Tables::span(const DILocation* at, Construct construct) {
 }
 
 std::uint32_t Tables::type(const abi::Type& type) {
-    const auto [entry, is_new] = types_.try_emplace({type.name, type.size}, code.types.size());
+    auto [entry, is_new] = types_.try_emplace({type.name, type.size}, code.types.size());
+    // Structs of two scopes may share a name.
+    if (!is_new && !type.members.empty() && !code.types[entry->second].members.empty())
+        if (const std::string layout = abi::encode(type); layout != abi::encode(code.types[entry->second]))
+            std::tie(entry, is_new) = types_.try_emplace({layout, type.size}, code.types.size());
     if (is_new)
         code.types.push_back(type);
     else if (!type.members.empty() || type.lanes > 1)

@@ -64,7 +64,7 @@ private:
     }
 
     /// The origin of the last of `values` that has an undefined bit; `otherwise` if there is none, unless that is null.
-    Value* first_origin(ArrayRef<Value*> values, Value* otherwise) {
+    Value* last_origin(ArrayRef<Value*> values, Value* otherwise) {
         Value* origin = otherwise;
         for (Value* value : values) {
             if (!shadows_.contains(value))
@@ -77,7 +77,7 @@ private:
         return origin;
     }
 
-    Value* blame(ArrayRef<Value*> values) { return first_origin(values, builder_.getInt32(0)); }
+    Value* blame(ArrayRef<Value*> values) { return last_origin(values, builder_.getInt32(0)); }
 
     void require_defined(Value* value, function_ref<Value*()> make_site) {
         if (shadows_.contains(value))
@@ -104,10 +104,10 @@ private:
     Value* origin_of(Instruction& instruction) {
         if (auto* select = dyn_cast<SelectInst>(&instruction);
             select != nullptr && config_.origins && !select->getCondition()->getType()->isVectorTy())
-            return first_origin(select->getCondition(),
-                                builder_.CreateSelect(select->getCondition(), shadow(select->getTrueValue()).origin,
-                                                      shadow(select->getFalseValue()).origin));
-        return first_origin(to_vector(instruction.operand_values()), nullptr);
+            return last_origin(select->getCondition(),
+                               builder_.CreateSelect(select->getCondition(), shadow(select->getTrueValue()).origin,
+                                                     shadow(select->getFalseValue()).origin));
+        return last_origin(to_vector(instruction.operand_values()), nullptr);
     }
 
     void complete(PHINode& phi) {
@@ -144,7 +144,7 @@ private:
         if (is_access(call) || marker == Marker::AsyncCopy)
             blame_place(call, 0);
         switch (marker) {
-        case Marker::Store: pass_shadow(call, place_operands); break;
+        case Marker::Store: pass_shadow(call, store_value); break;
         case Marker::Exchange: pass_shadow(call, 1); break;
         case Marker::AsyncCopy: blame_place(call, place_operands); break;
         case Marker::Divide: check_divisor(call); break;

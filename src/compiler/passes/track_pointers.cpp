@@ -53,6 +53,15 @@ void fold_pointer_parts(Function& kernel) {
     RecursivelyDeleteTriviallyDeadInstructions(unused);
 }
 
+std::uint32_t add_private_object(const AllocaInst& alloca, Tables& tables) {
+    abi::Object object = tables.describe(variable_of(alloca), abi::Storage::Private, abi::Space::Private);
+    const auto size = alloca.getAllocationSize(alloca.getModule()->getDataLayout());
+    if (!size)
+        tables.refuse(alloca, "arrays of variable length are not supported");
+    object.size = *size;
+    return tables.add_object(std::move(object));
+}
+
 class PointerTracking : public InstVisitor<PointerTracking> {
 public:
     PointerTracking(Function& kernel, Tables& tables)
@@ -78,7 +87,7 @@ public:
     }
 
     void visitAllocaInst(AllocaInst& alloca) {
-        const std::uint32_t object = add_private_object(alloca, abi::Storage::Private, tables_);
+        const std::uint32_t object = add_private_object(alloca, tables_);
         replace(alloca, pointers_.into(builder_.getInt32(object), builder_.getInt64(0)));
     }
 

@@ -32,7 +32,7 @@ abi::CompilerReply do_job(const abi::CompilerRequest& request) {
     case abi::Job::CompileKernel: {
         const auto job = abi::decode<abi::KernelJob>(request.input);
         const CompiledKernel kernel = compile_kernel(job.unit, job.request);
-        return {.output = abi::encode(abi::KernelProduct{kernel.tables, kernel.shared_object})};
+        return {.output = abi::encode(abi::KernelProduct{kernel.tables, kernel.code})};
     }
     }
     throw Error("the compiler does not know this request");

@@ -4,7 +4,6 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/Support/Path.h>
 
-#include <numeric>
 #include <optional>
 
 namespace gridsan::compiler {
@@ -59,8 +58,7 @@ std::uint32_t word_length(llvm::StringRef line, std::uint32_t column) {
 std::uint64_t end_of_members(const abi::Type& type) {
     std::uint64_t end = 0;
     for (const abi::Type::Member& member : type.members)
-        end = std::max(end, member.offset + std::reduce(member.extents.begin(), member.extents.end(), member.type.size,
-                                                        std::multiplies()));
+        end = std::max(end, member.offset + member.size());
     return end;
 }
 

@@ -1,7 +1,7 @@
 #include "compiler/targets/debug_tier.h"
 
 #include "abi/execution.h"
-#include "compiler/passes/passes.h"
+#include "compiler/passes/markers.h"
 #include "compiler/targets/exact_tier.h"
 
 #include <llvm/BinaryFormat/Dwarf.h>

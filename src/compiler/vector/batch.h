@@ -46,7 +46,6 @@ llvm::Function& vectorise(llvm::Function& lane, const abi::KernelCode& code, con
 llvm::SmallVector<llvm::Value*> split_bits(Builder& builder, llvm::Value* value, unsigned bits);
 llvm::Value* join_bits(Builder& builder, llvm::ArrayRef<llvm::Value*> pieces, llvm::Type* type);
 
-unsigned element_count(const llvm::Type* type);
 llvm::SmallVector<llvm::Value*> elements_of(Builder& builder, llvm::Value* value);
 
 } // namespace gridsan::compiler

@@ -59,7 +59,7 @@ Value* BatchOperations::emit_marker(CallInst& call, Marker marker) {
     switch (marker) {
     case Marker::Lane: return lanes_.steps(call.getType(), 1);
     case Marker::SharedLoad: return shared_.load(call, contests_.lookup(&call));
-    case Marker::SharedAtomic: return shared_.atomic(call);
+    case Marker::SharedAtomic: return shared_.atomic(call, contests_.lookup(&call));
     case Marker::SharedStore: shared_.store(call, contests_.lookup(&call)); break;
     case Marker::GroupBarrier: barrier(call); break;
     case Marker::LaneEpoch:

@@ -28,10 +28,6 @@ SmallVector<Value*> regroup(Builder& builder, ArrayRef<Value*> parts, unsigned t
 
 } // namespace
 
-unsigned element_count(const Type* type) {
-    return type->isVectorTy() ? cast<FixedVectorType>(type)->getNumElements() : 1;
-}
-
 SmallVector<Value*> elements_of(Builder& builder, Value* value) {
     if (!value->getType()->isVectorTy())
         return {value};

@@ -9,6 +9,7 @@
 #include <llvm/IR/CFG.h>
 
 #include <map>
+#include <set>
 
 namespace gridsan::compiler {
 namespace {
@@ -16,9 +17,7 @@ namespace {
 using namespace llvm;
 
 bool ends_local_interval(const Instruction& instruction) {
-    const auto* fences =
-        marker_of(instruction) == Marker::GroupBarrier ? dyn_cast<ConstantInt>(instruction.getOperand(1)) : nullptr;
-    return fences != nullptr && (fences->getZExtValue() & GRIDSAN_FENCE_LOCAL) != 0;
+    return marker_of(instruction) == Marker::GroupBarrier && fences_local_memory(instruction);
 }
 
 /// Every shared access and async copy that a work-item can make from `start` until its next barrier.
@@ -42,7 +41,8 @@ SmallVector<const CallInst*> accesses_in_interval(const Instruction& start) {
     return accesses;
 }
 
-DenseSet<const Instruction*> find_contested_reads(Function& lane, const abi::KernelCode& code) {
+/// The reads and local atomics that something in this kernel could race with.
+DenseSet<const Instruction*> find_contested(Function& lane, const abi::KernelCode& code) {
     DenseSet<const Instruction*> contested;
     for (const CallInst* read : find_markers(lane, {Marker::SharedLoad}))
         if (const std::uint64_t object = constant_operand(*read, 0);
@@ -55,18 +55,20 @@ DenseSet<const Instruction*> find_contested_reads(Function& lane, const abi::Ker
             starts.push_back(barrier->getNextNode());
     for (const Instruction* start : starts) {
         const auto accesses = accesses_in_interval(*start);
-        DenseSet<std::uint64_t> written;
+        std::map<std::uint64_t, std::set<Marker>> kinds;
         bool copies = false;
         for (const CallInst* access : accesses) {
             copies |= marker_of(*access) == Marker::GroupBarrier;
-            if (marker_of(*access) == Marker::SharedStore || marker_of(*access) == Marker::SharedAtomic)
-                written.insert(constant_operand(*access, 0));
+            if (marker_of(*access) != Marker::GroupBarrier)
+                kinds[constant_operand(*access, 0)].insert(*marker_of(*access));
         }
-        for (const CallInst* access : accesses)
-            if (marker_of(*access) == Marker::SharedLoad && constant_operand(*access, 0) < code.objects.size() &&
-                code.objects[constant_operand(*access, 0)].is_local() &&
-                (copies || written.contains(constant_operand(*access, 0))))
+        for (const CallInst* access : accesses) {
+            if (marker_of(*access) == Marker::GroupBarrier)
+                continue;
+            const std::uint64_t object = constant_operand(*access, 0);
+            if (object < code.objects.size() && code.objects[object].is_local() && (copies || kinds[object].size() > 1))
                 contested.insert(access);
+        }
     }
     return contested;
 }
@@ -150,7 +152,7 @@ private:
 } // namespace
 
 DenseMap<const Instruction*, abi::Contest> find_contests(Function& lane, const abi::KernelCode& code) {
-    const DenseSet<const Instruction*> contested = find_contested_reads(lane, code);
+    const DenseSet<const Instruction*> contested = find_contested(lane, code);
     DenseMap<const Instruction*, abi::Contest> contests;
     for (const CallInst* access : find_markers(lane, {Marker::SharedLoad, Marker::SharedStore})) {
         if (constant_operand(*access, 0) >= code.objects.size())
@@ -161,6 +163,10 @@ DenseMap<const Instruction*, abi::Contest> find_contests(Function& lane, const a
             contests[access] = abi::Contest::Absent;
     }
     Leadership(lane, code).assign(contests);
+    for (const CallInst* atomic : find_markers(lane, {Marker::SharedAtomic}))
+        contests[atomic] = code.objects[constant_operand(*atomic, 0)].is_local() && !contested.contains(atomic)
+                               ? abi::Contest::Absent
+                               : abi::Contest::Open;
     return contests;
 }
 

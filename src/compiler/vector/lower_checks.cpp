@@ -148,11 +148,6 @@ private:
                        builder_.CreateAnd(call.getArgOperand(1), all_fences));
     }
 
-    static bool fences_local_memory(const CallInst& barrier) {
-        const auto* fences = dyn_cast<ConstantInt>(barrier.getArgOperand(1));
-        return fences != nullptr && (fences->getZExtValue() & GRIDSAN_FENCE_LOCAL) != 0;
-    }
-
     void begin_turn() {
         if (has_epochs_)
             call_marker(builder_, Marker::LaneEpoch, {builder_.getTrue()});

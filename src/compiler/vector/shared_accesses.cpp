@@ -169,18 +169,28 @@ void SharedAccesses::store(CallInst& call, Contest contest) {
         builder_.CreateBr(stored);
         builder_.SetInsertPoint(general);
     }
-    pass_offsets(offset);
-    write_through_runtime(VectorCall::WriteLanes, nullptr);
+    // Processors scatter nothing smaller than a word.
+    if (const std::uint32_t element_bytes = size / elements.size(); contest == Contest::Follows && element_bytes >= 4) {
+        for (const auto [index, element] : enumerate(elements))
+            builder_.CreateMaskedScatter(
+                builder_.CreateFreeze(element),
+                builder_.CreatePtrAdd(address(object, builder_.getInt64(index * element_bytes)),
+                                      lanes_.vector_of(offset)),
+                Align(), lanes_.mask);
+    } else {
+        pass_offsets(offset);
+        write_through_runtime(VectorCall::WriteLanes, nullptr);
+    }
     builder_.CreateBr(stored);
     builder_.SetInsertPoint(stored);
 }
 
-Value* SharedAccesses::atomic(CallInst& call) {
+Value* SharedAccesses::atomic(CallInst& call, Contest contest) {
     pass_offsets(call.getArgOperand(1));
     lanes_.context.store(lanes_.vector_of(call.getArgOperand(4)), offsetof(VectorContext, values));
     lanes_.context.store(lanes_.vector_of(call.getArgOperand(5)), offsetof(VectorContext, expected));
     lanes_.call_runtime(VectorCall::Atomic, constant_operand(call, 0), builder_.getInt64(constant_operand(call, 2)),
-                        constant_operand(call, 3));
+                        constant_operand(call, 3), contest);
     return lanes_.context.load(lanes_.widen(call.getType()), offsetof(VectorContext, values));
 }
 

@@ -13,7 +13,7 @@ public:
     /// A varying vector comes back as an array, with a vector of lanes for each element.
     llvm::Value* load(llvm::CallInst& call, abi::Contest contest);
     void store(llvm::CallInst& call, abi::Contest contest);
-    llvm::Value* atomic(llvm::CallInst& call);
+    llvm::Value* atomic(llvm::CallInst& call, abi::Contest contest);
 
 private:
     struct Read {

@@ -16,10 +16,6 @@ namespace {
 
 std::atomic<bool> has_user_events;
 
-cl_mem_flags flags_of(const MemoryRecord& memory) {
-    return info<cl_mem_flags, &Api::clGetMemObjectInfo>(memory.handle, CL_MEM_FLAGS);
-}
-
 /// The driver writes into `memory` until `event` ends, whether or not the snapshot lasts that long. The result says
 /// that it has ended well, which a lost device no longer admits.
 std::shared_ptr<std::atomic<bool>> watch_read(cl_event event, std::shared_ptr<runtime::Memory> memory) {
@@ -49,6 +45,10 @@ Snapshot::Snapshot(const Submission& submission) {
     if (recording_.launch.program->info().variable_bytes != 0)
         findings::remark("captures of kernel `" + launch.kernel +
                          "` have the first values of program-scope variables, which cannot be read from a GPU");
+    for (const auto& [record, read] : reads_)
+        if (record->parent && reads_.contains(record->parent.get()))
+            findings::remark("a replay of kernel `" + launch.kernel +
+                             "` may differ: an image no longer shares a buffer's memory");
     is_named_ = runtime::is_named_for_capture(launch.kernel, launch.number);
 
     for (const auto& [record, read] : reads_)
@@ -63,19 +63,27 @@ Snapshot::Snapshot(const Submission& submission) {
     expect_success(answer, "reading its memory");
 }
 
+std::shared_ptr<runtime::Memory> Snapshot::allocate(std::size_t size) try {
+    if (bytes_ += size; bytes_ > runtime::most_recorded_bytes())
+        throw Error(runtime::too_large_to_record);
+    return runtime::Memory::allocate(size, {});
+} catch (const std::bad_alloc&) {
+    throw Error("there is no room for a copy of its data");
+}
+
 runtime::MemoryArgument Snapshot::read_buffer(const Submission& submission, MemoryRecord& buffer) {
     MemoryRecord& whole = buffer.whole();
     Read& read = reads_[&whole];
     if (!read.memory) {
-        read = {runtime::Memory::allocate(whole.size, {}), written_runs(whole)};
+        read = {allocate(whole.size), written_runs(whole)};
         const std::function copy_to = [&](cl_mem staging, cl_event* event) {
             return call<&Api::clEnqueueCopyBuffer>(submission.handle, whole.handle, staging, 0, 0, whole.size,
                                                    submission.waits.count, submission.waits.events, event);
         };
-        const bool is_hidden = (flags_of(whole) & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)) != 0;
+        const bool is_hidden = (whole.flags() & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)) != 0;
         enqueue_read(submission, whole.handle, read, is_hidden ? copy_to : nullptr);
     }
-    return {read.memory, buffer.offset, buffer.size, 0, opencl::kernel_access(flags_of(buffer))};
+    return {read.memory, buffer.offset, buffer.size, 0, opencl::kernel_access(buffer.flags())};
 }
 
 runtime::MemoryArgument Snapshot::read_image(const Submission& submission, MemoryRecord& image, abi::ImageShape shape) {
@@ -88,7 +96,7 @@ runtime::MemoryArgument Snapshot::read_image(const Submission& submission, Memor
     const std::size_t bytes = runtime::volume(extent) * size(CL_IMAGE_ELEMENT_SIZE);
     Read& read = reads_[&image];
     if (!read.memory) {
-        read = {runtime::Memory::allocate(bytes, {})};
+        read = {allocate(bytes)};
         if (!written_runs(image).empty())
             read.written = {{0, bytes}};
         const Extent origin{};
@@ -101,7 +109,7 @@ runtime::MemoryArgument Snapshot::read_image(const Submission& submission, Memor
     }
     return {.memory = read.memory,
             .size = bytes,
-            .access = opencl::kernel_access(flags_of(image)),
+            .access = opencl::kernel_access(image.flags()),
             .image = runtime::packed_layout(format.image_channel_order, format.image_channel_data_type, extent)};
 }
 

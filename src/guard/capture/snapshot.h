@@ -29,6 +29,7 @@ private:
         std::shared_ptr<std::atomic<bool>> has_succeeded;
     };
 
+    std::shared_ptr<runtime::Memory> allocate(std::size_t size);
     runtime::MemoryArgument read_buffer(const Submission& submission, MemoryRecord& buffer);
     runtime::MemoryArgument read_image(const Submission& submission, MemoryRecord& image, abi::ImageShape shape);
     /// `copy_to` enqueues a copy to a buffer that the host may read. If it is empty, the host may read `source` itself.
@@ -42,6 +43,7 @@ private:
     std::vector<runtime::ParameterUse> uses_;
     std::map<const MemoryRecord*, Read> reads_;
     std::vector<cl_event> pending_;
+    std::uint64_t bytes_ = 0;
     bool is_named_ = false;
 };
 

@@ -69,8 +69,7 @@ void note_written(MemoryRecord& memory) {
 
 std::vector<runtime::ByteRun> written_runs(MemoryRecord& memory) {
     MemoryRecord& whole = memory.whole();
-    const auto flags = info<cl_mem_flags, &Api::clGetMemObjectInfo>(whole.handle, CL_MEM_FLAGS);
-    if ((flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR)) != 0 || whole.is_imported)
+    if ((whole.flags() & (CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR)) != 0 || whole.is_imported)
         return {{0, whole.size}};
     const std::lock_guard lock(whole.mutex);
     whole.touched.tidy();

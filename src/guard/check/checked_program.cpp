@@ -9,20 +9,8 @@
 #include "support/error.h"
 
 #include <algorithm>
-#include <sstream>
 
 namespace gridsan::guard {
-namespace {
-
-std::string first_error_in(const std::string& log) {
-    std::istringstream lines(log);
-    std::string line;
-    while (std::getline(lines, line) && line.find("error") == std::string::npos) {
-    }
-    return line;
-}
-
-} // namespace
 
 CheckedProgram::CheckedProgram(cl_context context, cl_device_id device, const std::string& source,
                                const std::string& options, const HostTrace& created)
@@ -36,7 +24,8 @@ std::size_t CheckedProgram::kernel_index(const std::string& name) const {
     const auto& kernels = program_->info().kernels;
     const std::size_t index = std::ranges::find(kernels, name, &abi::Kernel::name) - kernels.begin();
     if (program_->built().status != abi::BuildStatus::Built)
-        throw Error("gridsan's compiler refuses its program: " + first_error_in(program_->built().log));
+        throw Error("gridsan's compiler refuses its program: " +
+                    std::string(opencl::first_error_in(program_->built().log)));
     if (index == kernels.size())
         throw Error("only the vendor's compiler sees it");
     return index;

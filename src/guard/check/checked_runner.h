@@ -4,7 +4,7 @@
 
 namespace gridsan::guard {
 
-/// Tells the user, once for each device, what --check does on it. Returns whether it does anything.
+/// Tells the user what --check does on a device. Returns whether it does anything.
 bool announce_checks(cl_device_id device);
 
 /// Runs a launch, which must have a local size, as gridsan's compiler builds it. Throws Error with the reason.

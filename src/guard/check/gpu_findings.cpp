@@ -2,6 +2,7 @@
 
 #include "guard/runtime_arguments.h"
 #include "runtime/describe/describe.h"
+#include "runtime/scheduler.h"
 
 #include <algorithm>
 
@@ -111,8 +112,7 @@ Fault read_fault(const GridsanGpuFault& logged, const runtime::Bindings& binding
 
 std::vector<findings::Finding> describe_log(const GridsanGpuLog& log, const Launch& launch,
                                             const std::shared_ptr<runtime::Program>& program, std::size_t kernel) {
-    static auto* const turn = new std::mutex; // as launches on the CPU take turns
-    const std::lock_guard lock(*turn);
+    const std::lock_guard lock(runtime::device_turn());
     const runtime::Launch stand_in{program, kernel, stand_in_arguments(launch, program->info().kernels[kernel]),
                                    launch.grid, launch.enqueued};
     runtime::Bindings bindings(stand_in, runtime::kernel_of(*program, kernel));

@@ -40,6 +40,10 @@ void add_memory(cl_mem memory) {
     record->created = HostTrace::capture();
     record->parent =
         Registry<MemoryRecord>::get().find(info<cl_mem, &Api::clGetMemObjectInfo>(memory, CL_MEM_ASSOCIATED_MEMOBJECT));
+    if (record->parent && record->parent->parent) { // an image on a sub-buffer
+        record->offset = record->parent->offset;
+        record->parent = std::shared_ptr(record->parent->parent);
+    }
     std::size_t property_bytes = 0;
     call<&Api::clGetMemObjectInfo>(memory, CL_MEM_PROPERTIES, 0, nullptr, &property_bytes);
     record->is_imported = property_bytes > sizeof(cl_mem_properties);

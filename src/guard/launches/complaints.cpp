@@ -63,16 +63,14 @@ std::string argument_text(const Argument& argument, std::string_view declaration
 
 findings::Finding finding_about(const Launch& launch, findings::Kind kind) {
     const Grid& grid = launch.grid;
-    const auto sizes = [&](const Extent& extent) {
-        return findings::dimensions(std::span(extent).first(grid.dimensions));
-    };
     findings::Finding finding{.kind = kind,
                               .kernel = launch.kernel,
                               .location = launch.enqueued.call_site().value_or(SourceLocation{}),
                               .first = fmt::format("launch {}", launch.number),
                               .identity = launch.kernel};
-    finding.notes.push_back({"grid", fmt::format("{} work-items{}", sizes(grid.global),
-                                                 launch.has_local_size ? " in groups of " + sizes(grid.local) : "")});
+    finding.notes.push_back(
+        {"grid", fmt::format("{} work-items{}", runtime::extent_text(grid, grid.global),
+                             launch.has_local_size ? " in groups of " + runtime::extent_text(grid, grid.local) : "")});
     const auto& parameters = launch.program->source(launch.device).survey.parameters;
     const auto declared = parameters.find(launch.kernel);
     const auto& values = launch.arguments.values;

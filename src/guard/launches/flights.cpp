@@ -5,6 +5,7 @@
 #include "guard/launches/complaints.h"
 #include "guard/launches/lane.h"
 #include "support/error.h"
+#include "support/immortal.h"
 
 #include <fmt/core.h>
 
@@ -80,13 +81,13 @@ struct Airspace {
 
 Flight::Flight(std::shared_ptr<const Launch> launch, Event event, std::shared_ptr<Runner> checker)
     : launch_(std::move(launch)), event_(std::move(event)), checker_(std::move(checker)) {
-    auto& held = opencl::immortal<HeldEvents>();
+    auto& held = immortal<HeldEvents>();
     const std::lock_guard lock(held.mutex);
     held.events.insert(event_.get());
 }
 
 Flight::~Flight() {
-    auto& held = opencl::immortal<HeldEvents>();
+    auto& held = immortal<HeldEvents>();
     const std::lock_guard lock(held.mutex);
     held.events.erase(event_.get());
 }
@@ -100,13 +101,13 @@ void Flight::conclude() try {
 }
 
 cl_uint Flight::visible_references(cl_event event) {
-    auto& held = opencl::immortal<HeldEvents>();
+    auto& held = immortal<HeldEvents>();
     const std::lock_guard lock(held.mutex);
     return info<cl_uint, &Api::clGetEventInfo>(event, CL_EVENT_REFERENCE_COUNT) - held.events.count(event);
 }
 
 void add_flight(cl_command_queue queue, std::shared_ptr<Flight> flight) {
-    auto& airspace = opencl::immortal<Airspace>();
+    auto& airspace = immortal<Airspace>();
     std::unique_lock lock(airspace.mutex);
     airspace.flights[queue].push_back(std::move(flight));
     has_launched = true;
@@ -117,7 +118,7 @@ void add_flight(cl_command_queue queue, std::shared_ptr<Flight> flight) {
 }
 
 void add_repeat(cl_command_queue queue, std::shared_ptr<const Launch> launch) {
-    auto& airspace = opencl::immortal<Airspace>();
+    auto& airspace = immortal<Airspace>();
     const std::lock_guard lock(airspace.mutex);
     airspace.repeats.emplace_back(queue, std::move(launch));
     if (airspace.repeats.size() > max_remembered_repeats) {
@@ -129,7 +130,7 @@ void add_repeat(cl_command_queue queue, std::shared_ptr<const Launch> launch) {
 void land_flights(cl_int answer, cl_command_queue awaited) {
     if (!has_launched)
         return;
-    const auto [flights, repeats] = opencl::immortal<Airspace>().take_ended(answer, awaited);
+    const auto [flights, repeats] = immortal<Airspace>().take_ended(answer, awaited);
     std::vector<const Launch*> suspects;
     cl_int failure = is_device_failure(answer) ? answer : CL_SUCCESS;
     for (const auto& [flight, status] : flights) {

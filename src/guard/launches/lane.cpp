@@ -1,5 +1,7 @@
 #include "guard/launches/lane.h"
 
+#include "support/immortal.h"
+
 #include <condition_variable>
 #include <deque>
 #include <thread>
@@ -14,7 +16,7 @@ struct RunningLanes {
     std::atomic<bool> is_exiting = false;
 
     static void add(int change) {
-        auto& lanes = opencl::immortal<RunningLanes>();
+        auto& lanes = immortal<RunningLanes>();
         const std::lock_guard lock(lanes.mutex);
         lanes.count += change;
         lanes.changed.notify_all();
@@ -57,8 +59,7 @@ private:
 
 void run_behind(QueueRecord& queue, std::function<void()> work) {
     const std::lock_guard lock(queue.mutex);
-    const bool is_in_order = (queue.properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
-    if (const auto current = queue.lane.lock(); current && is_in_order && current->add(work))
+    if (const auto current = queue.lane.lock(); current && queue.is_in_order() && current->add(work))
         return;
     const auto lane = std::make_shared<Lane>();
     lane->add(work);
@@ -71,11 +72,11 @@ void run_behind(QueueRecord& queue, std::function<void()> work) {
 }
 
 bool is_exiting() {
-    return opencl::immortal<RunningLanes>().is_exiting;
+    return immortal<RunningLanes>().is_exiting;
 }
 
 void stop_lanes() {
-    auto& lanes = opencl::immortal<RunningLanes>();
+    auto& lanes = immortal<RunningLanes>();
     std::unique_lock lock(lanes.mutex);
     lanes.is_exiting = true;
     lanes.changed.wait_for(lock, std::chrono::seconds(1), [&] { return lanes.count == 0; });

@@ -3,6 +3,7 @@
 #include "findings/reporter.h"
 #include "guard/launches/complaints.h"
 #include "guard/launches/lane.h"
+#include "support/stopwatch.h"
 
 #include <chrono>
 #include <thread>
@@ -132,7 +133,7 @@ Event mark_readiness(const Submission& submission) {
     const WaitList& waits = submission.waits;
     Event ready;
     // In an out-of-order queue, a marker with no wait list would wait for more than the launch does.
-    if (waits.count != 0 || (submission.queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0)
+    if (waits.count != 0 || submission.queue->is_in_order())
         call<&Api::clEnqueueMarkerWithWaitList>(submission.handle, waits.count, waits.events, ready.receive());
     return ready;
 }
@@ -146,10 +147,10 @@ void time_from_host(const Submission& submission, const Event& ready, const std:
         // A CPU driver may first compile the kernel for this group size. GPU drivers need not show that it runs.
         if (info<cl_device_type, &Api::clGetDeviceInfo>(launch.device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU)
             await(flight->event(), CL_RUNNING);
-        const auto start = std::chrono::steady_clock::now();
+        const Stopwatch stopwatch;
         if (await(flight->event()) != CL_COMPLETE)
             return;
-        const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        const double seconds = stopwatch.seconds();
         launch.program->history(launch.kernel).record(launch.workload, seconds);
         if (!is_divisible(launch.grid, compute_units))
             judge_group_time(launch, seconds);

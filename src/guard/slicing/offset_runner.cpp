@@ -2,11 +2,11 @@
 
 #include "support/byte_order_mark.h"
 #include "support/error.h"
+#include "support/plain_text.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sstream>
 
 namespace gridsan::guard {
 namespace {
@@ -68,9 +68,10 @@ std::string grid_definitions(const SourceSurvey& survey, const Grid& grid) {
 /// A macro of each kernel's name, which adds the parameter to its declaration.
 std::string parameter_macros(cl_program program) {
     std::string macros;
-    std::istringstream names(text_info<&Api::clGetProgramInfo>(program, CL_PROGRAM_KERNEL_NAMES));
-    for (std::string name; std::getline(names, name, ';');) {
-        const auto count = info<cl_uint, &Api::clGetKernelInfo>(create_kernel(program, name).get(), CL_KERNEL_NUM_ARGS);
+    const std::string names = text_info<&Api::clGetProgramInfo>(program, CL_PROGRAM_KERNEL_NAMES);
+    for (const std::string_view name : split(names, ';')) {
+        const auto count =
+            info<cl_uint, &Api::clGetKernelInfo>(create_kernel(program, std::string(name)).get(), CL_KERNEL_NUM_ARGS);
         std::string parameters = "p0";
         for (cl_uint index = 1; index < count; ++index)
             parameters += fmt::format(", p{}", index);

@@ -6,6 +6,8 @@
 #include "opencl/objects/queue.h"
 #include "support/physical_memory.h"
 
+#include <fmt/format.h>
+
 using namespace gridsan;
 using namespace gridsan::opencl;
 
@@ -38,10 +40,7 @@ std::vector<std::string_view> device_extensions() {
 }
 
 std::string spaced(std::span<const std::string_view> names) {
-    std::string text;
-    for (const auto name : names)
-        text.append(text.empty() ? "" : " ").append(name);
-    return text;
+    return fmt::to_string(fmt::join(names, " "));
 }
 
 /// Also the booleans and enums.

@@ -1,5 +1,6 @@
 #include "opencl/api/enqueue.h"
 #include "opencl/checks/hazards.h"
+#include "support/pages.h"
 
 #include <bit>
 
@@ -19,14 +20,13 @@ Place svm_bytes(const Context& context, const void* pointer, size_t size) {
 void* clSVMAlloc(cl_context handle, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
     return enter_creating(__func__, nullptr, [&] {
         constexpr cl_svm_mem_flags fine_grain = CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS;
-        constexpr cl_uint page_bytes = 4096;
         Context& context = Context::from(handle);
         if ((flags & fine_grain) != 0)
             refuse(CL_INVALID_VALUE, "the device has only coarse-grained shared virtual memory", Blame::Warning);
         require(flags == 0 || flags == CL_MEM_READ_WRITE || flags == CL_MEM_READ_ONLY || flags == CL_MEM_WRITE_ONLY,
                 CL_INVALID_VALUE, "{:#x} are no flags for shared virtual memory", flags);
-        require(alignment == 0 || (std::has_single_bit(alignment) && alignment <= page_bytes), CL_INVALID_VALUE,
-                "the alignment {} is not a power of two up to {}", alignment, page_bytes);
+        require(alignment == 0 || (std::has_single_bit(alignment) && alignment <= gridsan::page_bytes),
+                CL_INVALID_VALUE, "the alignment {} is not a power of two up to {}", alignment, gridsan::page_bytes);
         return context.allocate_svm(size, kernel_access(flags));
     });
 }

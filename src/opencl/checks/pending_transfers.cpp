@@ -3,6 +3,7 @@
 #include "findings/wording.h"
 #include "opencl/checks/misuse.h"
 #include "support/host_process.h"
+#include "support/immortal.h"
 
 #include <xxhash.h>
 

@@ -1,6 +1,7 @@
 #include "opencl/commands/callback_thread.h"
 
 #include "opencl/call.h"
+#include "support/immortal.h"
 
 #include <deque>
 #include <thread>

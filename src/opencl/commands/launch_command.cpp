@@ -2,6 +2,7 @@
 
 #include "abi/device_limits.h"
 #include "findings/wording.h"
+#include "runtime/grid.h"
 
 #include <xxhash.h>
 
@@ -11,14 +12,10 @@
 namespace gridsan::opencl {
 namespace {
 
-std::string describe_extent(const runtime::Extent& extent, const runtime::Grid& grid) {
-    return findings::dimensions(std::span(extent).first(grid.dimensions));
-}
-
 void require_group_size(const Kernel& kernel, const runtime::Grid& grid) {
     const auto refuse_size = [&](cl_int code, std::string_view why, std::optional<findings::Cause> cause = {}) {
         kernel.refuse_use(code,
-                          fmt::format("the local size {} of kernel `{}` {}", describe_extent(grid.local, grid),
+                          fmt::format("the local size {} of kernel `{}` {}", runtime::extent_text(grid, grid.local),
                                       kernel.info.name, why),
                           std::move(cause));
     };
@@ -39,10 +36,10 @@ void require_group_size(const Kernel& kernel, const runtime::Grid& grid) {
         rounded[axis] = (grid.global[axis] + grid.local[axis] - 1) / grid.local[axis] * grid.local[axis];
     if (kernel.info.needs_uniform_groups && rounded != grid.global)
         refuse_size(CL_INVALID_WORK_GROUP_SIZE,
-                    fmt::format("does not divide the global size {}", describe_extent(grid.global, grid)),
+                    fmt::format("does not divide the global size {}", runtime::extent_text(grid, grid.global)),
                     {{"local-size", "this kernel was built for groups that all have the same size",
                       fmt::format("round the global size up to {} and skip the extra work-items in the kernel",
-                                  describe_extent(rounded, grid))}});
+                                  runtime::extent_text(grid, rounded))}});
 }
 
 /// Nothing for a grid without work-items.

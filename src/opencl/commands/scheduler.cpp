@@ -6,6 +6,7 @@
 #include "opencl/commands/callback_thread.h"
 #include "opencl/objects/device.h"
 #include "opencl/refusal.h"
+#include "support/immortal.h"
 
 #include <deque>
 #include <mutex>

@@ -15,12 +15,8 @@ runtime::ValueArgument bytes_at(const void* value, std::size_t size) {
 
 std::uint64_t bytes_of_members(const abi::Type& type) {
     std::uint64_t bytes = 0;
-    for (const auto& member : type.members) {
-        std::uint64_t size = member.type.size;
-        for (const auto extent : member.extents)
-            size *= extent;
-        bytes += size;
-    }
+    for (const auto& member : type.members)
+        bytes += member.size();
     return bytes;
 }
 

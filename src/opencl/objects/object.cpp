@@ -1,6 +1,7 @@
 #include "opencl/objects/object.h"
 
 #include "opencl/checks/misuse.h"
+#include "support/immortal.h"
 
 #include <atomic>
 #include <deque>

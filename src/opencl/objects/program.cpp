@@ -6,15 +6,6 @@
 #include "runtime/code/compiler_client.h"
 
 namespace gridsan::opencl {
-namespace {
-
-std::string_view first_error_in(std::string_view log) {
-    const std::size_t error = log.find("error");
-    log.remove_prefix(error == std::string_view::npos ? 0 : log.rfind('\n', error) + 1);
-    return log.substr(0, log.find('\n'));
-}
-
-} // namespace
 
 Program::Program(Context& owner, Binary binary) : context(owner.shared()) {
     adopt(std::move(binary.recipe), std::move(binary.result));

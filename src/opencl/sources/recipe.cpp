@@ -57,6 +57,12 @@ abi::BuildResult build_from(const Recipe& recipe) {
                                : runtime::build(requests.at(0));
 }
 
+std::string_view first_error_in(std::string_view log) {
+    const std::size_t error = log.find("error");
+    log.remove_prefix(error == std::string_view::npos ? 0 : log.rfind('\n', error) + 1);
+    return log.substr(0, log.find('\n'));
+}
+
 std::string name_for_source(std::string_view source) {
     const auto text = without_trailer(source);
     return fmt::format("<{}-{:.6}>", first_kernel_name(text), digest({text}));

@@ -22,6 +22,9 @@ struct Recipe {
 std::vector<abi::BuildRequest> requests_of(const Recipe& recipe);
 abi::BuildResult build_from(const Recipe& recipe);
 
+/// The line of a build log.
+std::string_view first_error_in(std::string_view log);
+
 /// What findings call a source that has no file: "<first_kernel-3fa21c>". The same in every run.
 std::string name_for_source(std::string_view source);
 

@@ -11,7 +11,6 @@
 #include <deque>
 #include <mutex>
 #include <set>
-#include <sstream>
 
 namespace gridsan::opencl {
 namespace {
@@ -60,8 +59,7 @@ void list_files(const fs::path& root, const SearchLimits& limits, std::vector<fs
 std::vector<fs::path> candidate_files(const HostTrace& created) {
     std::error_code error;
     std::vector<fs::path> files;
-    std::istringstream named(settings().source_dir);
-    for (std::string folder; std::getline(named, folder, ':');)
+    for (const std::string_view folder : split(settings().source_dir, ':'))
         list_files(fs::absolute(folder, error), named_folder_limits, files);
 
     auto leads = paths_on_command_line();

@@ -9,7 +9,6 @@
 #include "support/installation.h"
 #include "support/processor.h"
 #include "support/settings.h"
-#include "support/shared_object.h"
 
 #include <algorithm>
 
@@ -56,19 +55,10 @@ std::string directory_of(const abi::BuildRequest& request) {
     return std::filesystem::current_path(error) / request.directory;
 }
 
-class LoadedSharedObject final : public LoadedCode {
-public:
-    explicit LoadedSharedObject(const abi::KernelProduct& product) : tables_(product.tables) {
-        if (!product.shared_object.empty())
-            object_.emplace(product.shared_object);
-    }
-    [[nodiscard]] const std::string& tables() const override { return tables_; }
-    [[nodiscard]] void* symbol(const char* name) const override { return object_ ? object_->symbol(name) : nullptr; }
-
-private:
-    std::string tables_;
-    std::optional<SharedObject> object_;
-};
+/// An encoded abi::KernelProduct.
+std::string run_kernel_job(std::string_view unit, std::string_view request) {
+    return run_compiler_job(abi::Job::CompileKernel, abi::encode(abi::KernelJob{unit, request})).output;
+}
 
 } // namespace
 
@@ -118,15 +108,17 @@ abi::BuildResult build_and_link(std::span<const abi::BuildRequest> objects, std:
 }
 
 std::unique_ptr<LoadedCode> load_kernel(std::string_view unit, std::string_view request) {
-    const std::string output =
-        run_compiler_job(abi::Job::CompileKernel, abi::encode(abi::KernelJob{unit, request})).output;
-    return std::make_unique<LoadedSharedObject>(abi::decode<abi::KernelProduct>(output));
+    const std::string output = run_kernel_job(unit, request);
+    const auto product = abi::decode<abi::KernelProduct>(output);
+    auto loaded = std::make_unique<LoadedCode>();
+    loaded->tables = product.tables;
+    if (!product.code.empty())
+        loaded->object.emplace(product.code);
+    return loaded;
 }
 
 std::string kernel_image(std::string_view unit, std::string_view request) {
-    const std::string output =
-        run_compiler_job(abi::Job::CompileKernel, abi::encode(abi::KernelJob{unit, request})).output;
-    return std::string(abi::decode<abi::KernelProduct>(output).shared_object);
+    return std::string(abi::decode<abi::KernelProduct>(run_kernel_job(unit, request)).code);
 }
 
 } // namespace gridsan::runtime

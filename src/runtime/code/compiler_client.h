@@ -1,6 +1,7 @@
 #pragma once
 
 #include "abi/build.h"
+#include "support/shared_object.h"
 
 #include <memory>
 #include <span>
@@ -23,12 +24,9 @@ std::map<std::string, std::string> included_files(const abi::BuildRequest& reque
 const std::string& compiler_identity();
 
 /// A kernel's shared object, loaded until this is destroyed.
-class LoadedCode {
-public:
-    virtual ~LoadedCode() = default;
-    [[nodiscard]] virtual const std::string& tables() const = 0;
-    /// Null if there is no such symbol, or the compiler made no shared object.
-    [[nodiscard]] virtual void* symbol(const char* name) const = 0;
+struct LoadedCode {
+    std::string tables;
+    std::optional<SharedObject> object; ///< Unless the tier has no code.
 };
 
 /// Runs compiler::compile_kernel. Throws Error with the compiler's message.

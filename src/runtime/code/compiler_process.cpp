@@ -2,6 +2,7 @@
 
 #include "abi/encoding.h"
 #include "support/error.h"
+#include "support/forks.h"
 #include "support/helper_process.h"
 #include "support/installation.h"
 

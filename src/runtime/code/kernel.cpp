@@ -24,8 +24,9 @@ Kernel::Kernel(const Program& program, std::uint32_t index, abi::KernelRequest e
 Variant Kernel::load(abi::KernelRequest request) const {
     request.kernel = index_;
     Variant variant{request, load_kernel(program_.built().unit, abi::encode(request))};
-    variant.code = abi::decode<abi::KernelCode>(variant.loaded->tables());
-    variant.entry = variant.loaded->symbol(abi::entry_symbol);
+    variant.code = abi::decode<abi::KernelCode>(variant.loaded->tables);
+    if (variant.loaded->object)
+        variant.entry = variant.loaded->object->symbol(abi::entry_symbol);
     return variant;
 }
 
@@ -48,7 +49,7 @@ const Variant& Kernel::vector(const abi::KernelRequest& shape) {
 const abi::Formulas& Kernel::formulas() {
     if (!formulas_) {
         const abi::KernelRequest request{index_, abi::Tier::Formulas};
-        formulas_ = abi::decode<abi::Formulas>(load_kernel(program_.built().unit, abi::encode(request))->tables());
+        formulas_ = abi::decode<abi::Formulas>(load_kernel(program_.built().unit, abi::encode(request))->tables);
     }
     return *formulas_;
 }

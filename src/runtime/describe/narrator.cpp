@@ -47,11 +47,8 @@ findings::Finding Narrator::begin_at(abi::Span span, findings::Kind kind, Mistak
         finding.count += fault.count;
     finding.identity = kernel + " " + identity_of(finding.location);
     if (const auto host = bindings.launch.enqueued.call_site())
-        finding.notes.push_back(
-            {"launch", fmt::format("{} in groups of {}, at {}",
-                                   findings::dimensions(std::span(grid.global).first(grid.dimensions)),
-                                   findings::dimensions(std::span(grid.local).first(grid.dimensions)),
-                                   findings::place_text(*host))});
+        finding.notes.push_back({"launch", fmt::format("{} in groups of {}, at {}", extent_text(grid, grid.global),
+                                                       extent_text(grid, grid.local), findings::place_text(*host))});
     return finding;
 }
 

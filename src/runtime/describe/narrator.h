@@ -38,7 +38,7 @@ public:
     [[nodiscard]] std::string name(std::uint32_t object) const;
     /// "local array", "buffer" and the like.
     [[nodiscard]] std::string noun(std::uint32_t object) const;
-    /// "read", "write" or "atomic update".
+    /// "read", "write", "atomic read" or "atomic update".
     [[nodiscard]] std::string_view access(std::uint32_t site, bool is_write) const;
     /// In which units to count an access to an object; 1 for bytes.
     [[nodiscard]] std::uint64_t element_size(std::uint32_t object) const;

@@ -15,7 +15,7 @@ struct WorkItem {
     enum class State : std::uint8_t { Ready, Waiting, Done };
 
     State state = State::Ready;
-    std::byte* frame = nullptr; ///< Null until it starts, and once it is done.
+    std::byte* frame = nullptr; ///< Null until it starts.
     std::int64_t fuel = 0;
     std::uint32_t return_site = 0; ///< Plus 1.
     std::uint32_t garbage_branches = 0;

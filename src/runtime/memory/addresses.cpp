@@ -1,5 +1,7 @@
 #include "runtime/memory/addresses.h"
 
+#include "support/immortal.h"
+
 #include <map>
 #include <mutex>
 
@@ -20,8 +22,7 @@ struct AllocationTable {
 };
 
 AllocationTable& allocations() {
-    static auto* table = new AllocationTable;
-    return *table;
+    return immortal<AllocationTable>();
 }
 
 } // namespace

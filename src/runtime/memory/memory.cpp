@@ -74,7 +74,18 @@ Memory::Memory(void* data, std::size_t size, Description description)
       shadow_(std::make_unique<Shadow>()) {}
 
 Memory::~Memory() {
-    unregister_allocation(shadow_->address);
+    if (owns_address_)
+        unregister_allocation(shadow_->address);
+}
+
+std::shared_ptr<Memory> Memory::stand_in() const {
+    auto copy = allocate(size_, {.name = description_.name});
+    unregister_allocation(std::exchange(copy->shadow_->address, shadow_->address));
+    copy->owns_address_ = false;
+    if (!shadow_->is_untouched())
+        copy->copy_from(0, *this, 0, size_);
+    copy->shadow_->authors.clear();
+    return copy;
 }
 
 std::shared_ptr<Memory> Memory::borrow(void* data, std::size_t size, Description description) {

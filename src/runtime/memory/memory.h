@@ -27,6 +27,8 @@ public:
     static std::shared_ptr<Memory> allocate(std::size_t size, Description description);
     /// Uses the host's own bytes, which count as written.
     static std::shared_ptr<Memory> borrow(void* data, std::size_t size, Description description);
+    /// A copy, with its shadow, that kernels see at the same address. No pointer finds it unless a launch binds it.
+    [[nodiscard]] std::shared_ptr<Memory> stand_in() const;
     ~Memory();
 
     [[nodiscard]] std::byte* data() const { return data_; }
@@ -51,6 +53,7 @@ private:
 
     std::byte* data_;
     std::size_t size_;
+    bool owns_address_ = true;
     Description description_;
     std::unique_ptr<Shadow> shadow_;
 };

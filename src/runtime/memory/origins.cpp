@@ -2,6 +2,7 @@
 
 #include "runtime/bindings.h"
 #include "runtime/memory/shadow.h"
+#include "support/immortal.h"
 
 #include <set>
 
@@ -35,8 +36,7 @@ struct OriginTable {
 };
 
 OriginTable& origin_table() {
-    static auto* table = new OriginTable;
-    return *table;
+    return immortal<OriginTable>();
 }
 
 /// Variables in registers have origins that mean something only while their kernel runs.
@@ -88,7 +88,6 @@ abi::Origin origin_after_store(const Bindings& bindings, abi::Origin value, std:
     if (is_new) {
         const abi::Object& declared = bindings.declaration(object);
         const UndefinedStore store{kernel.info().name,
-                                   kernel.language(),
                                    declared.name,
                                    bindings.objects[object].begin,
                                    kernel.code().types[declared.type].size,

@@ -29,7 +29,6 @@ struct UndefinedSource {
 /// The latest store that put the value into global memory.
 struct UndefinedStore {
     std::string kernel;
-    abi::Language language{};
     std::string name;
     std::uint64_t begin = 0; ///< Of the buffer in its allocation.
     std::uint64_t element_size = 0;

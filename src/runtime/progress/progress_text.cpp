@@ -9,12 +9,11 @@ namespace gridsan::runtime {
 namespace {
 
 std::string loop_place(const Narrator& narrator, const Pulse::Reading& worker, const Estimate* estimate) {
-    const auto quote = [](const SourceLocation& location) { return findings::place_text(location); };
     if (worker.steps != 0 && worker.loop < narrator.code.loops.size())
         return "\nit is in the loop at " +
-               quote(narrator.bindings.kernel.locate(narrator.code.loops[worker.loop].span));
+               findings::place_text(narrator.bindings.kernel.locate(narrator.code.loops[worker.loop].span));
     if (estimate != nullptr && estimate->timing.loop)
-        return "\nthe launch spends most time in the loop at " + quote(estimate->timing.loop->location);
+        return "\nthe launch spends most time in the loop at " + findings::place_text(estimate->timing.loop->location);
     return "";
 }
 

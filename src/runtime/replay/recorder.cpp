@@ -5,7 +5,6 @@
 #include "runtime/replay/capture.h"
 #include "runtime/replay/debug_run.h"
 #include "runtime/scheduler.h"
-#include "support/physical_memory.h"
 #include "support/settings.h"
 
 #include <algorithm>
@@ -21,11 +20,11 @@ bool is_recording_wanted() {
     return !settings().capture.empty() || settings().breaks;
 }
 
-bool fits_beside_originals(const std::vector<Region>& regions) {
+std::uint64_t bytes_to_copy(const std::vector<Region>& regions) {
     std::uint64_t bytes = 0;
     for (const Region& region : regions)
         bytes += region.memory->shadow().is_untouched() ? 0 : region.memory->size();
-    return bytes <= physical_memory_bytes() / 4;
+    return bytes;
 }
 
 /// Such a pointer means nothing in another process.
@@ -47,7 +46,7 @@ Recorder::Recorder(const Bindings& bindings, std::uint64_t launch_number)
     : bindings_(bindings), launch_number_(launch_number), is_active_(is_recording_wanted()) {
     if (!is_active_)
         return;
-    is_too_large_ = !fits_beside_originals(bindings.regions);
+    is_too_large_ = bytes_to_copy(bindings.regions) > most_recorded_bytes();
     copies_.resize(is_too_large_ ? 0 : bindings.regions.size());
     recording_ = is_too_large_ ? nullptr : std::make_shared<Recording>(Recording{.number = launch_number});
     for (std::size_t region = 0; region < copies_.size(); ++region)
@@ -59,11 +58,8 @@ Recorder::Recorder(const Bindings& bindings, std::uint64_t launch_number)
 
 void Recorder::copy_region(std::size_t region) {
     const Memory& original = *bindings_.regions[region].memory;
-    const auto copy = copies_[region] = Memory::allocate(original.size(), {.name = original.description().name});
+    const auto copy = copies_[region] = original.stand_in();
     const Memory::Shadow& shadow = original.shadow();
-    if (!shadow.is_untouched())
-        copy->copy_from(0, original, 0, original.size());
-    copy->shadow().authors.clear();
     if (!shadow.is_as_authored)
         return;
     const Author& author = shadow.authors.back();
@@ -75,8 +71,7 @@ void Recorder::copy_region(std::size_t region) {
 
 const std::shared_ptr<Recording>& Recorder::recording() {
     if (is_too_large_)
-        report_missed_capture(bindings_.kernel.info().name, launch_number_,
-                              "a copy of its data would take over a quarter of this machine's memory");
+        report_missed_capture(bindings_.kernel.info().name, launch_number_, too_large_to_record);
     if (is_too_large_ || recording_->launch.program)
         return recording_;
 

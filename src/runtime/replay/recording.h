@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/launch.h"
+#include "support/physical_memory.h"
 
 #include <filesystem>
 
@@ -25,6 +26,12 @@ struct Recording {
 
     [[nodiscard]] const abi::Kernel& kernel() const { return launch.program->info().kernels[launch.kernel]; }
 };
+
+inline std::uint64_t most_recorded_bytes() {
+    return physical_memory_bytes() / 4;
+}
+inline constexpr const char* too_large_to_record =
+    "a copy of its data would take over a quarter of this machine's memory";
 
 /// A launch that has left undefined values, or the outcome of a race, in an allocation.
 struct Author {

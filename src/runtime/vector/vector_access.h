@@ -20,6 +20,11 @@ public:
     static VectorTarget& target_of(VectorWorker& worker, std::uint32_t object) { return worker.targets_[object]; }
     [[nodiscard]] bool is_parallel() const { return worker.is_parallel_; }
 
+    /// Of local memory: wholly written, and no async copy is working on it.
+    [[nodiscard]] bool is_quiet() const {
+        return worker.common.objects[&target - worker.targets_.data()].quiet_size != 0;
+    }
+
     /// Calls `visit` with each active lane, until it fails.
     template <class Visit>
     [[nodiscard, gnu::always_inline]] bool each_lane(Visit visit) const {
@@ -34,6 +39,8 @@ public:
 
     template <Watch watch>
     [[gnu::always_inline]] bool mark_lane(unsigned lane, std::uint64_t offset) {
+        if constexpr (watch == Watch::Pages)
+            return save_pages(offset, size);
         if constexpr (watch == Watch::Claims)
             return claim(offset, size);
         if constexpr (watch == Watch::GlobalCells || watch == Watch::LocalCells)
@@ -53,6 +60,8 @@ public:
             return each_lane([&](unsigned lane) __attribute__((always_inline)) {
                 return mark_lane<watch>(lane, offset + lane * size);
             });
+        if constexpr (watch == Watch::Pages)
+            return save_pages(offset, row_bytes());
         if constexpr (watch == Watch::Claims)
             return claim(offset, row_bytes());
         if constexpr (watch == Watch::GlobalCells || watch == Watch::LocalCells)
@@ -93,6 +102,12 @@ private:
 
     [[nodiscard, gnu::always_inline]] std::byte* page_of(std::uint64_t at) const {
         return worker.pages_.cells(target.region, at / page_bytes, kind_ != filter::read);
+    }
+
+    /// No access is longer than a page.
+    [[gnu::always_inline]] bool save_pages(std::uint64_t offset, std::uint32_t bytes) {
+        return page_of(target.begin + offset) != nullptr &&
+               (bytes == 1 || page_of(target.begin + offset + bytes - 1) != nullptr);
     }
 
     [[gnu::always_inline]] bool claim(std::uint64_t offset, std::uint32_t bytes) {

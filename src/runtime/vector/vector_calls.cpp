@@ -99,7 +99,7 @@ private:
         if (!stores)
             copy(value, data_ + offset, size_);
         // Storing a flag that is set already would take its cache line from every other core.
-        else if (watch != Watch::GlobalCells || size_ > sizeof(std::uint32_t) ||
+        else if ((watch != Watch::GlobalCells && watch != Watch::Pages) || size_ > sizeof(std::uint32_t) ||
                  std::memcmp(data_ + offset, value, size_) != 0)
             copy(data_ + offset, value, size_);
         return true;
@@ -147,10 +147,10 @@ private:
     [[gnu::always_inline]] bool atomic(int operation) {
         auto* operands = reinterpret_cast<std::uint64_t*>(values_);
         const bool is_shared = watch == Watch::None || (watch != Watch::LocalCells && access_.is_parallel());
-        const auto apply = [&](int fixed_operation) __attribute__((always_inline)) {
+        const auto apply = [&](int fixed_operation, Contest contest) __attribute__((always_inline)) {
             return access_.each_lane([&](unsigned lane) __attribute__((always_inline)) {
                 const std::uint64_t offset = offsets_[lane];
-                if (!check(lane, offset, Contest::Open))
+                if (!check(lane, offset, contest))
                     return false;
                 operands[lane] = apply_atomic<Word>(data_ + offset, is_shared, fixed_operation, operands[lane],
                                                     access_.worker.expected[lane]);
@@ -159,7 +159,11 @@ private:
         };
         if (reinterpret_cast<std::uintptr_t>(data_) % sizeof(Word) != 0)
             return false;
-        return operation == GRIDSAN_ATOMIC_ADD ? apply(GRIDSAN_ATOMIC_ADD) : apply(operation);
+        if (watch == Watch::LocalCells && contest_ == Contest::Absent && access_.is_quiet())
+            return operation == GRIDSAN_ATOMIC_ADD ? apply(GRIDSAN_ATOMIC_ADD, Contest::Follows)
+                                                   : apply(operation, Contest::Follows);
+        return operation == GRIDSAN_ATOMIC_ADD ? apply(GRIDSAN_ATOMIC_ADD, Contest::Open)
+                                               : apply(operation, Contest::Open);
     }
 
     VectorAccess access_;
@@ -186,6 +190,7 @@ template <VectorCall call, Watch watch, std::uint32_t fixed_size>
 /// Indexed by Watch.
 template <VectorCall call, std::uint32_t fixed_size>
 const std::array versions{for_this_cpu<transfer<call, Watch::None, fixed_size>>(),
+                          for_this_cpu<transfer<call, Watch::Pages, fixed_size>>(),
                           for_this_cpu<transfer<call, Watch::Claims, fixed_size>>(),
                           for_this_cpu<transfer<call, Watch::GlobalCells, fixed_size>>(),
                           for_this_cpu<transfer<call, Watch::LocalCells, fixed_size>>()};

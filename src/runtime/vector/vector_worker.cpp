@@ -31,21 +31,31 @@ constexpr std::uint32_t last_interval = filter::in_transit - 4096 * filter::one_
 
 } // namespace
 
-bool VectorWorker::uses_claims(std::uint32_t region) const {
-    return !bindings_->kernel.regions_with_cells.contains(region);
+Watch VectorWorker::watch_for(std::uint32_t object) const {
+    const std::uint32_t region = bindings_->objects[object].region;
+    const abi::Object& declared = bindings_->declaration(object);
+    if (!bindings_->regions[region].is_written)
+        return Watch::None;
+    const bool has_one_kind = !declared.has_plain_access || (declared.gets_one_value && !declared.is_read);
+    if (has_one_kind && !bindings_->has_aliases && !bindings_->kernel.code().decodes_pointers)
+        return Watch::Pages;
+    return bindings_->kernel.regions_with_cells.contains(region) ? Watch::GlobalCells : Watch::Claims;
 }
 
 std::uint64_t VectorWorker::filter_bytes(std::uint32_t region, std::uint64_t bytes) const {
     const std::uint64_t granules = bytes / bindings_->regions[region].granule;
+    switch (region_watches_[region]) {
+    case Watch::Claims: return (granules + 63) / 64 * sizeof(std::uint64_t);
     // Cells have a spare row, so that a row may start at any of them.
-    return uses_claims(region) ? (granules + 63) / 64 * sizeof(std::uint64_t)
-                               : (granules + 2 * filter::row_cells) * sizeof(std::uint32_t);
+    case Watch::GlobalCells: return (granules + 2 * filter::row_cells) * sizeof(std::uint32_t);
+    default: return 0;
+    }
 }
 
 void VectorWorker::summarise(const std::byte* cells, std::uint32_t region, std::uint64_t bytes,
                              PageSummary& summary) const {
     static const auto from_cells = for_this_cpu<summarise_cells>();
-    if (!uses_claims(region))
+    if (region_watches_[region] == Watch::GlobalCells)
         return from_cells(cells, bytes, bindings_->regions[region].granule, summary);
     std::memcpy(summary.plain.data(), cells, filter_bytes(region, bytes));
     std::memcpy(summary.atomic.data(), cells, filter_bytes(region, bytes));
@@ -83,6 +93,7 @@ void VectorWorker::begin_launch(const Bindings& bindings, const Variant& variant
     local_cells_.reserve((bindings.local_bytes + filter::row_cells) * sizeof(std::uint32_t));
     local_cell_count_ = 0;
     local_objects_.clear();
+    region_watches_.assign(bindings.regions.size(), Watch::None);
     const std::size_t objects = bindings.kernel.code().objects.size();
     targets_.assign(variant.request.loose_objects.empty() ? objects + 1 : 2 * objects + 1, {});
     for (std::uint32_t index = 0; index < objects; ++index)
@@ -113,8 +124,7 @@ void VectorWorker::bind(const Bindings& bindings, std::uint32_t index) {
         target.granule_shift = std::countr_zero(region.granule);
         target.region = object.region;
         target.begin = object.begin;
-        if (region.is_written)
-            target.watch = uses_claims(object.region) ? Watch::Claims : Watch::GlobalCells;
+        target.watch = region_watches_[object.region] = watch_for(index);
         if (bindings.declaration(index).gets_one_value && !bindings.has_aliases)
             target.write_kind = filter::atomic;
         if (!region.was_defined)

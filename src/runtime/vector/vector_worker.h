@@ -11,6 +11,7 @@ namespace gridsan::runtime {
 /// How the vector tier watches an object for races.
 enum class Watch : std::uint8_t {
     None,   ///< Nothing writes it.
+    Pages,  ///< All of its accesses go together, so only its pages are saved.
     Claims, ///< One bit for each granule, which suffices as long as none is touched twice.
     GlobalCells,
     LocalCells,
@@ -83,7 +84,7 @@ private:
     void bind(const Bindings& bindings, std::uint32_t index);
     void bind_unchecked(std::uint32_t index, std::byte* data, std::uint64_t size, std::uint64_t address = 0);
     void loosen(const Bindings& bindings, std::uint32_t index);
-    [[nodiscard]] bool uses_claims(std::uint32_t region) const;
+    [[nodiscard]] Watch watch_for(std::uint32_t object) const;
     [[nodiscard]] std::uint64_t filter_bytes(std::uint32_t region, std::uint64_t bytes) const;
     void summarise(const std::byte* cells, std::uint32_t region, std::uint64_t bytes, PageSummary& summary) const;
     bool pass_barrier();
@@ -95,8 +96,6 @@ private:
     bool start_copy(const abi::VectorCopy& copy);
     bool move_elements(const abi::VectorCopy& copy);
     void finish_copies(std::uint64_t event);
-    template <class Visit>
-    bool each_local_cell(const PendingCopy& copy, Visit visit);
 
     abi::VectorEntry entry_ = nullptr;
     Limits limits_;
@@ -111,6 +110,7 @@ private:
     std::vector<std::uint64_t> batch_steps_;
 
     std::vector<VectorTarget> targets_;
+    std::vector<Watch> region_watches_;
     std::vector<std::uint32_t> local_objects_;
     Pages views_{abi::max_views * sizeof(abi::ObjectView)};
     Pages frames_;

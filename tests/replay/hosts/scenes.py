@@ -147,6 +147,12 @@ def stored_pointer():
     launch(kernel.follow, cl.SVM(cells))
 
 
+def misaligned_pointer():
+    cells = cl.csvm_empty(context, 16, np.uint8)
+    kernel = build("kernel void put(global int* at) { *at = 1; }", "-cl-std=CL2.0").put
+    launch(kernel, cl.SVM(cells[4 + FAULT:]))
+
+
 def behind_a_user_event():
     gate = cl.UserEvent(context)
     data = cl.Buffer(context, flags.READ_WRITE, 4)

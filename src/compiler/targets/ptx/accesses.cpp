@@ -61,7 +61,7 @@ Value* emit_gpu_access(CallInst& call, Builder& builder, Value* pointer, const a
     if (marker_of(call) == Marker::Load)
         return builder.CreateAlignedLoad(call.getType()->getStructElementType(checked_value), pointer, alignment,
                                          call.hasMetadata(volatile_metadata));
-    builder.CreateAlignedStore(call.getArgOperand(place_operands), pointer, alignment);
+    builder.CreateAlignedStore(call.getArgOperand(store_value), pointer, alignment);
     return nullptr;
 }
 

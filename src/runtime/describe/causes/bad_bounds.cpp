@@ -124,7 +124,7 @@ Explanation explain_loose_limit(const Overrun& overrun) {
                       : overrun.excess_elements() == 1 ? "off-by-one"
                                                        : "bound-exceeds-data",
                       fmt::format("{} lets the index reach {}{}, but {}", inquiry.cite(guard.span), needed - 1,
-                                  arguments.empty() ? "" : " (" + arguments + ")", overrun.holding()),
+                                  bracketed(arguments), overrun.holding()),
                       fmt::format("lower the bound, or make room for {}", findings::counted(needed, "element"))},
                      {{inquiry.place(guard.span), "the bound"}},
                      fmt::format("guard {}", index),

@@ -80,7 +80,7 @@ Explanation explain_misalignment(const Inquiry& inquiry, const Fault& fault) {
         {"misaligned-cast",
          fmt::format("a pointer to `{}` is cast to a type that needs {}-byte alignment, and {}{}; some GPUs tolerate "
                      "that, while others fault or round the address down",
-                     declared.name, alignment, where, arguments.empty() ? "" : " (" + arguments + ")"),
+                     declared.name, alignment, where, bracketed(arguments)),
          fix}};
 }
 

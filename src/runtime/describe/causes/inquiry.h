@@ -24,6 +24,11 @@ struct Limit {
     std::uint32_t guard = 0;
 };
 
+/// " (text)", or nothing for none.
+inline std::string bracketed(const std::string& text) {
+    return text.empty() ? "" : " (" + text + ")";
+}
+
 /// The evidence about one launch, and the words to present it in.
 class Inquiry : public Narrator {
 public:

@@ -92,7 +92,7 @@ Diagnosis group_too_large(const Overrun& overrun) {
     const std::int64_t needed = overrun.count() + overrun.excess_elements();
     const Inquiry& inquiry = overrun.inquiry;
     const bool is_argument = inquiry.bindings.objects[overrun.fault.key.object].storage == abi::Storage::LocalArgument;
-    const std::string group = findings::dimensions(std::span(inquiry.grid.local).first(inquiry.grid.dimensions));
+    const std::string group = extent_text(inquiry.grid, inquiry.grid.local);
     std::string text = fmt::format("{} has {} bytes, room for {}, but a {} of {} {}s needs {}", overrun.name,
                                    findings::thousands(overrun.size), findings::counted(overrun.count(), "element"),
                                    inquiry.terms.group, group, inquiry.terms.item, needed);
@@ -145,7 +145,7 @@ Explanation explain_wrong_stride(const Overrun& overrun) {
          fmt::format(
              "the index covers {} places, just as many as {} holds, but it steps {} elements for each row of {}{}",
              extents_text(overrun.strides, &Stride::extent), overrun.name, mismatch->first, mismatch->second,
-             arguments.empty() ? "" : " (" + arguments + ")"),
+             bracketed(arguments)),
          "multiply the row by the length of a row; width and height may be swapped in the index, the arguments or the "
          "grid"},
         {},

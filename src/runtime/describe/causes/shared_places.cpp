@@ -106,8 +106,8 @@ Explanation explain_unused_id(const Inquiry& inquiry, const Fault& fault) {
         return Diagnosis{
             {"id-unused",
              fmt::format("the launch is {}, but the kernel never reads its id in dimension {}, so {} do the same work",
-                         findings::dimensions(std::span(inquiry.grid.global).first(inquiry.grid.dimensions)),
-                         std::countr_zero(axes), pair_of(inquiry, fault)),
+                         extent_text(inquiry.grid, inquiry.grid.global), std::countr_zero(axes),
+                         pair_of(inquiry, fault)),
              "use the id of every dimension in the index, or launch with fewer dimensions"},
             {},
             "id"};

@@ -44,7 +44,7 @@ std::string absentees(const Inquiry& inquiry, const Fault& fault, std::string_vi
 
 std::string with_arguments(const Inquiry& inquiry, std::uint32_t guard) {
     const std::string arguments = inquiry.arguments_in(inquiry.formulas.guards[guard].condition);
-    return inquiry.cite_guard(guard) + (arguments.empty() ? "" : " (" + arguments + ")");
+    return inquiry.cite_guard(guard) + bracketed(arguments);
 }
 
 constexpr std::string_view outcome = "some GPUs carry on without them, and others hang";

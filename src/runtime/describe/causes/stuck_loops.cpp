@@ -144,8 +144,7 @@ Explanation explain_counter(const Inquiry& inquiry, const Fault& fault, std::uin
     };
     if (*step == 0) {
         const std::string arguments = inquiry.arguments_in(counter.operands[1]);
-        return endless(fmt::format("{} moves in steps of 0{}, so {} never changes", name,
-                                   arguments.empty() ? "" : " (" + arguments + ")", cited),
+        return endless(fmt::format("{} moves in steps of 0{}, so {} never changes", name, bracketed(arguments), cited),
                        "make the step at least 1");
     }
     if (std::abs(*step) > 1 &&
