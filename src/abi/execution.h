@@ -26,6 +26,42 @@ inline constexpr Origin absent_lane_origin = 2;
 inline constexpr Origin first_variable_origin = 3;
 inline constexpr Origin first_interned_origin = first_variable_origin + max_objects;
 
+/// A row is an access whose lanes lie side by side. Other accesses take their offsets from the context. Every call
+/// checks bounds, and returns false if the exact tier must look at this work-group.
+enum class VectorCall : std::uint8_t {
+    ReadRow,    // only checks: the kernel then loads
+    ReadSame,   // all lanes at one offset; only checks
+    ReadLanes,  // -> values
+    WriteRow,   // values
+    WriteSame,  // all lanes store one value at one offset; values
+    WriteLanes, // values
+    Atomic,     // offset: the operation; values and expected, eight bytes a lane -> values
+    Count,
+};
+
+/// What the compiler knows about a vector access and races.
+enum class Contest : std::uint32_t {
+    Open,
+    /// The work-items go on to write or read these same bytes before the next barrier, so nobody may share them.
+    Leads,
+    /// Such an access has checked these bytes already.
+    Follows,
+    /// A read or local atomic that nothing in this kernel can race with, unless parameters share their memory.
+    Absent,
+};
+
+struct VectorContext;
+using VectorAccessor = bool (*)(VectorContext*, std::uint32_t object, std::uint64_t offset, std::uint32_t size,
+                                std::uint32_t lane_mask, Contest);
+
+/// The runtime's functions for one object. The common sizes have their own.
+struct VectorAccessors {
+    static constexpr std::size_t index(VectorCall call, std::uint64_t size) {
+        return 3 * static_cast<std::size_t>(call) + (size == 4 ? 2 : size == 1);
+    }
+    std::array<VectorAccessor, 3 * static_cast<std::size_t>(VectorCall::Count)> functions;
+};
+
 /// An object as one launch has bound it.
 struct ObjectView {
     std::byte* data = nullptr;
@@ -34,6 +70,7 @@ struct ObjectView {
     std::uint64_t address = 0;    ///< What the kernel sees when it turns a pointer to the start into an integer.
     std::uint64_t pointer_offset = 0;
     std::int64_t space = 0;
+    const VectorAccessors* accessors = nullptr;
     std::array<std::int64_t, GRIDSAN_IMAGE_FIELD_COUNT> image{};
 };
 
@@ -105,32 +142,6 @@ struct ExactContext {
 /// Runs one work-item until it ends (0) or suspends (the suspension's index plus 1). A frame starts with four zeros.
 using ExactEntry = std::uint32_t (*)(ExactContext*, std::byte* frame);
 
-/// A row is an access whose lanes lie side by side. Other accesses take their offsets from the context. Every call
-/// checks bounds, and returns false if the exact tier must look at this work-group.
-enum class VectorCall : std::uint8_t {
-    ReadRow,    // only checks: the kernel then loads
-    ReadSame,   // all lanes at one offset; only checks
-    ReadLanes,  // -> values
-    WriteRow,   // values
-    WriteSame,  // all lanes store one value at one offset; values
-    WriteLanes, // values
-    Atomic,     // offset: the operation; values and expected, eight bytes a lane -> values
-    Poll,
-    Epoch, // a sub-group passes a barrier that fences local memory, or, if offset is 1, starts its turn
-    Count,
-};
-
-/// What the compiler knows about a vector access and races.
-enum class Contest : std::uint32_t {
-    Open,
-    /// The work-items go on to write or read these same bytes before the next barrier, so nobody may share them.
-    Leads,
-    /// Such an access has checked these bytes already.
-    Follows,
-    /// A read or local atomic that nothing in this kernel can race with, unless parameters share their memory.
-    Absent,
-};
-
 /// In the vector tier, a group also stops for async copies. These flags then stand in for the barrier's.
 inline constexpr std::uint32_t starts_copy = 1U << 8;
 inline constexpr std::uint32_t awaits_copy = 1U << 9;
@@ -146,11 +157,12 @@ struct VectorCopy {
 };
 
 struct VectorContext {
-    using Call = bool (*)(VectorContext*, std::uint32_t object, std::uint64_t offset, std::uint32_t size,
-                          std::uint32_t lane_mask, Contest);
+    /// Returns false to give the group up.
+    using Event = bool (*)(VectorContext*, std::uint64_t operand);
 
     Context common;
-    std::array<Call, static_cast<std::size_t>(VectorCall::Count)> calls{};
+    Event poll = nullptr;  ///< The fuel has run out.
+    Event epoch = nullptr; ///< A sub-group passes a barrier that fences local memory or, given 1, starts its turn.
     std::uint32_t first_item = 0; ///< The local linear id of lane 0.
     VectorCopy copy{};
     alignas(64) std::array<std::uint64_t, max_lanes> offsets{};

@@ -56,7 +56,7 @@ enum class Marker {
     SharedStore,  // (object, offset, element...)
     SharedAtomic, // (object, offset, operation, bytes, operand, expected) -> i64
     GroupBarrier, // (key, fences, the words of an abi::VectorCopy...)
-    LaneEpoch,    // (whether the sub-group starts its turn); see abi::VectorCall::Epoch
+    LaneEpoch,    // (whether the sub-group starts its turn); see abi::VectorContext::epoch
     LaneOffer,    // (bits) -> lanes that take part
     LanePeek,     // (index) -> i64
 };

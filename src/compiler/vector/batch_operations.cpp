@@ -63,7 +63,7 @@ Value* BatchOperations::emit_marker(CallInst& call, Marker marker) {
     case Marker::SharedStore: shared_.store(call, contests_.lookup(&call)); break;
     case Marker::GroupBarrier: barrier(call); break;
     case Marker::LaneEpoch:
-        lanes_.call_runtime(abi::VectorCall::Epoch, 0, builder_.getInt64(constant_operand(call, 0)), 0);
+        lanes_.tell_runtime(offsetof(abi::VectorContext, epoch), builder_.getInt64(constant_operand(call, 0)));
         break;
     case Marker::LanePeek: return peek(call);
     case Marker::LaneOffer:

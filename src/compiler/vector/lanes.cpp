@@ -52,14 +52,19 @@ void Lanes::require(Value* condition) {
 
 void Lanes::call_runtime(abi::VectorCall call, std::uint32_t object, Value* offset, std::uint32_t size,
                          abi::Contest contest) {
-    Value* function = ContextAccess::mark_invariant(context.load(
-        builder.getPtrTy(), offsetof(abi::VectorContext, calls) + static_cast<unsigned>(call) * sizeof(void*)));
-    const std::array<Value*, 6> arguments{context.at(0),
-                                          builder.getInt32(object),
-                                          offset != nullptr ? offset : builder.getInt64(0),
-                                          builder.getInt32(size),
-                                          bits(mask),
-                                          builder.getInt32(static_cast<std::uint32_t>(contest))};
+    Value* accessors =
+        context.view_field(builder.getPtrTy(), builder.getInt32(object), offsetof(abi::ObjectView, accessors));
+    Value* entry = builder.CreateConstGEP1_64(builder.getPtrTy(), accessors, abi::VectorAccessors::index(call, size));
+    require_call(ContextAccess::mark_invariant(builder.CreateLoad(builder.getPtrTy(), entry)),
+                 {context.at(0), builder.getInt32(object), offset != nullptr ? offset : builder.getInt64(0),
+                  builder.getInt32(size), bits(mask), builder.getInt32(static_cast<std::uint32_t>(contest))});
+}
+
+void Lanes::tell_runtime(std::size_t event, Value* operand) {
+    require_call(ContextAccess::mark_invariant(context.load(builder.getPtrTy(), event)), {context.at(0), operand});
+}
+
+void Lanes::require_call(Value* function, ArrayRef<Value*> arguments) {
     const auto types = map_to_vector(arguments, [](Value* argument) { return argument->getType(); });
     CallInst* passed = builder.CreateCall(FunctionType::get(builder.getInt1Ty(), types, false), function, arguments);
     passed->addRetAttr(Attribute::ZExt);

@@ -44,7 +44,9 @@ public:
     void require(llvm::Value* condition);
     /// Calls the runtime for the active lanes, and gives the group up if that says so.
     void call_runtime(abi::VectorCall call, std::uint32_t object, llvm::Value* offset, std::uint32_t size,
-                      abi::Contest contest = {});
+                      abi::Contest contest);
+    /// `event` is the offset of an abi::VectorContext::Event.
+    void tell_runtime(std::size_t event, llvm::Value* operand);
 
     const Batch& batch;
     Builder builder;
@@ -52,6 +54,8 @@ public:
     llvm::Value* mask = nullptr;
 
 private:
+    void require_call(llvm::Value* function, llvm::ArrayRef<llvm::Value*> arguments);
+
     llvm::Function& function_;
     const Divergence& divergence_;
     llvm::DenseMap<const llvm::Value*, llvm::Value*> emitted_;

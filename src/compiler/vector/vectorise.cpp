@@ -125,7 +125,7 @@ private:
         BasicBlock* polled = lanes_.add_block("polled");
         lanes_.branch_expecting(builder_.CreateNot(lanes_.context.tick()), polled, poll);
         builder_.SetInsertPoint(poll);
-        lanes_.call_runtime(abi::VectorCall::Poll, 0, nullptr, 0);
+        lanes_.tell_runtime(offsetof(abi::VectorContext, poll), builder_.getInt64(0));
         builder_.CreateBr(polled);
         builder_.SetInsertPoint(polled);
     }

@@ -207,6 +207,16 @@ private:
         Row cells;
         std::memcpy(&cells, row, sizeof cells);
 
+        const std::uint32_t oldest = needs_writes<is_local>() ? local_group_ : 0;
+        // The usual case: a barrier lies behind every earlier access.
+        if (is_local && filter::bits(cells - oldest >= clock_.live - oldest ? is_active : none) == 0) {
+            if (stores_ && target.unwritten_cells != 0)
+                target.unwritten_cells -= std::popcount(filter::bits(cells < local_group_ ? is_active : none));
+            cells = is_active != 0 ? ticket | first_cell(0) : cells;
+            std::memcpy(row, &cells, sizeof cells);
+            return true;
+        }
+
         const filter::Step<Row> step(cells, ticket, clock_);
         Row is_changed{};
         if (stores_) {

@@ -182,39 +182,46 @@ template <VectorCall call, Watch watch, std::uint32_t fixed_size>
                                             std::uint32_t size, std::uint32_t mask, Contest contest) {
     auto& worker = *static_cast<VectorWorker*>(context);
     VectorTarget& target = VectorAccess::target_of(worker, object);
+    // Most batches are whole, which a constant mask makes much of.
+    constexpr std::uint32_t whole = (1U << filter::row_cells) - 1;
+    if (fixed_size != 0 && mask == whole)
+        return Transfer<call, watch>(worker, target, fixed_size, std::countr_zero(fixed_size), whole, contest)
+            .perform(offset);
     return Transfer<call, watch>(worker, target, fixed_size != 0 ? fixed_size : size,
                                  fixed_size != 0 ? std::countr_zero(fixed_size) : target.granule_shift, mask, contest)
         .perform(offset);
 }
 
-/// Indexed by Watch.
-template <VectorCall call, std::uint32_t fixed_size>
-const std::array versions{for_this_cpu<transfer<call, Watch::None, fixed_size>>(),
-                          for_this_cpu<transfer<call, Watch::Pages, fixed_size>>(),
-                          for_this_cpu<transfer<call, Watch::Claims, fixed_size>>(),
-                          for_this_cpu<transfer<call, Watch::GlobalCells, fixed_size>>(),
-                          for_this_cpu<transfer<call, Watch::LocalCells, fixed_size>>()};
-
-template <VectorCall call>
-bool dispatch(abi::VectorContext* context, std::uint32_t object, std::uint64_t offset, std::uint32_t size,
-              std::uint32_t mask, Contest contest) {
-    const VectorTarget& target = VectorAccess::target_of(*static_cast<VectorWorker*>(context), object);
-    const auto& by_watch = size == 4 && target.granule_shift == 2 ? versions<call, 4>
-                           : size == 1                            ? versions<call, 1>
-                                                                  : versions<call, 0>;
-    return by_watch[static_cast<std::size_t>(target.watch)](context, object, offset, size, mask, contest);
+template <Watch watch, VectorCall... calls>
+abi::VectorAccessors list_accessors(bool has_word_granules) {
+    abi::VectorAccessors table{};
+    const auto set = [&](VectorCall call, std::uint32_t size, abi::VectorAccessor function) {
+        table.functions[abi::VectorAccessors::index(call, size)] = function;
+    };
+    (set(calls, 0, for_this_cpu<transfer<calls, watch, 0>>()), ...);
+    (set(calls, 1, for_this_cpu<transfer<calls, watch, 1>>()), ...);
+    (set(calls, 4,
+         has_word_granules ? for_this_cpu<transfer<calls, watch, 4>>() : for_this_cpu<transfer<calls, watch, 0>>()),
+     ...);
+    return table;
 }
 
-template <VectorCall... calls>
-void serve(abi::VectorContext& context) {
-    ((context.calls[static_cast<std::size_t>(calls)] = dispatch<calls>), ...);
+/// Indexed by whether the granules are words.
+template <Watch watch>
+std::array<abi::VectorAccessors, 2> accessors_watching() {
+    using enum VectorCall;
+    const auto list = list_accessors<watch, ReadRow, ReadSame, ReadLanes, WriteRow, WriteSame, WriteLanes, Atomic>;
+    return {list(false), list(true)};
 }
 
 } // namespace
 
-void serve_vector_accesses(abi::VectorContext& context) {
-    using enum VectorCall;
-    serve<ReadRow, ReadSame, ReadLanes, WriteRow, WriteSame, WriteLanes, Atomic>(context);
+const abi::VectorAccessors& accessors_for(const VectorTarget& target) {
+    using enum Watch;
+    static const std::array tables{accessors_watching<None>(), accessors_watching<Pages>(),
+                                   accessors_watching<Claims>(), accessors_watching<GlobalCells>(),
+                                   accessors_watching<LocalCells>()};
+    return tables[static_cast<std::size_t>(target.watch)][target.granule_shift == 2];
 }
 
 } // namespace gridsan::runtime

@@ -37,8 +37,9 @@ bool VectorWorker::move_elements(const abi::VectorCopy& copy) {
         for (std::uint32_t lane = 0; lane < lanes; ++lane)
             offsets[lane] = copy.offsets[side] + (first + lane) * copy.strides[side] * lane_bytes;
         const bool is_local = targets_[copy.objects[side]].watch == Watch::LocalCells;
-        return calls[static_cast<std::size_t>(call)](this, copy.objects[side], 0, lane_bytes, mask,
-                                                     is_local ? abi::Contest::Follows : abi::Contest::Open);
+        const auto& functions = common.objects[copy.objects[side]].accessors->functions;
+        return functions[abi::VectorAccessors::index(call, lane_bytes)](
+            this, copy.objects[side], 0, lane_bytes, mask, is_local ? abi::Contest::Follows : abi::Contest::Open);
     };
     // The copy's tickets lie past those of the work-items, and differ from those of the copies that may be pending.
     first_item = items_ + copies_started_++ % most_pending_copies * lanes;

@@ -64,11 +64,8 @@ void VectorWorker::summarise(const std::byte* cells, std::uint32_t region, std::
 VectorWorker::VectorWorker()
     : pages_(std::bind_front(&VectorWorker::filter_bytes, this), std::bind_front(&VectorWorker::summarise, this)) {
     common.objects = views_.data<abi::ObjectView>();
-    serve_vector_accesses(*this);
-    calls[static_cast<std::size_t>(abi::VectorCall::Poll)] = [](abi::VectorContext* self, auto...) {
-        return static_cast<VectorWorker*>(self)->poll();
-    };
-    calls[static_cast<std::size_t>(abi::VectorCall::Epoch)] = [](abi::VectorContext* self, auto, auto is_new, auto...) {
+    poll = [](abi::VectorContext* self, std::uint64_t) { return static_cast<VectorWorker*>(self)->refuel(); };
+    epoch = [](abi::VectorContext* self, std::uint64_t is_new) {
         return static_cast<VectorWorker*>(self)->begin_epoch(is_new != 0);
     };
 }
@@ -133,11 +130,13 @@ void VectorWorker::bind(const Bindings& bindings, std::uint32_t index) {
             view.quiet_size = 0;
     }
     target.data = view.data;
+    view.accessors = &accessors_for(target);
 }
 
 void VectorWorker::bind_unchecked(std::uint32_t index, std::byte* data, std::uint64_t size, std::uint64_t address) {
-    common.objects[index] = {.data = data, .size = size, .address = address};
     targets_[index] = {.data = data, .readable = size, .writable = size};
+    common.objects[index] = {
+        .data = data, .size = size, .address = address, .accessors = &accessors_for(targets_[index])};
 }
 
 void VectorWorker::loosen(const Bindings& bindings, std::uint32_t index) {
@@ -226,7 +225,7 @@ bool VectorWorker::begin_epoch(bool is_new_sub_group) {
     return local_clock_.current < last_interval;
 }
 
-bool VectorWorker::poll() {
+bool VectorWorker::refuel() {
     common.fuel = steps_between_polls;
     group_steps_ += steps_between_polls;
     batch_steps_[first_item / lanes_] += steps_between_polls;

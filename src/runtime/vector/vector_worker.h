@@ -91,7 +91,7 @@ private:
     void begin_local_interval();
     void rewind_local_clock();
     bool begin_epoch(bool is_new_sub_group);
-    bool poll();
+    bool refuel();
 
     bool start_copy(const abi::VectorCopy& copy);
     bool move_elements(const abi::VectorCopy& copy);
@@ -128,7 +128,7 @@ private:
     std::uint64_t copies_started_ = 0;
 };
 
-/// Fills in the calls that check and perform memory accesses.
-void serve_vector_accesses(abi::VectorContext& context);
+/// The functions that check and perform its accesses.
+const abi::VectorAccessors& accessors_for(const VectorTarget& target);
 
 } // namespace gridsan::runtime
