@@ -71,6 +71,7 @@ struct ObjectView {
     std::uint64_t pointer_offset = 0;
     std::int64_t space = 0;
     const VectorAccessors* accessors = nullptr;
+    const std::uint32_t* cells = nullptr; ///< Of local memory in the vector tier: one for each granule.
     std::array<std::int64_t, GRIDSAN_IMAGE_FIELD_COUNT> image{};
 };
 
@@ -164,6 +165,8 @@ struct VectorContext {
     Event poll = nullptr;  ///< The fuel has run out.
     Event epoch = nullptr; ///< A sub-group passes a barrier that fences local memory or, given 1, starts its turn.
     std::uint32_t first_item = 0; ///< The local linear id of lane 0.
+    /// Local memory's race cells from this time on have been written by this group. One of all ones has not.
+    std::uint32_t local_group = 0;
     VectorCopy copy{};
     alignas(64) std::array<std::uint64_t, max_lanes> offsets{};
     std::array<std::uint64_t, max_lanes> expected{};

@@ -7,8 +7,8 @@ namespace gridsan::compiler {
 using namespace llvm;
 
 BatchOperations::BatchOperations(Function& lane, const abi::KernelCode& code, Lanes& lanes, Value* all_lanes)
-    : lanes_(lanes), builder_(lanes.builder), all_lanes_(all_lanes), strides_(lane, lanes), shared_(lanes, strides_),
-      contests_(find_contests(lane, code)) {}
+    : lanes_(lanes), builder_(lanes.builder), all_lanes_(all_lanes), strides_(lane, lanes),
+      shared_(lanes, strides_, code), contests_(find_contests(lane, code)) {}
 
 void BatchOperations::emit(Instruction& instruction) {
     const auto marker = marker_of(instruction);

@@ -9,11 +9,49 @@ using abi::Contest;
 using abi::VectorCall;
 using abi::VectorContext;
 
-Value* SharedAccesses::limit(const Read& read, std::uint64_t bytes) {
-    Value* size = lanes_.context.view_field(builder_.getInt64Ty(), builder_.getInt32(read.object),
-                                            read.contest == Contest::Absent ? offsetof(abi::ObjectView, quiet_size)
-                                                                            : offsetof(abi::ObjectView, size));
-    return builder_.CreateBinaryIntrinsic(Intrinsic::usub_sat, size, builder_.getInt64(bytes - 1));
+Value* SharedAccesses::fits(const Read& read, const Reach& reach, std::size_t size_field) {
+    Value* size = lanes_.context.view_field(builder_.getInt64Ty(), builder_.getInt32(read.object), size_field);
+    Value* limit = builder_.CreateBinaryIntrinsic(Intrinsic::usub_sat, size, builder_.getInt64(reach.bytes - 1));
+    Value* is_inside = reach.offset->getType()->isVectorTy()
+                           ? lanes_.all_active(builder_.CreateICmpULT(reach.offset, lanes_.splat(limit)))
+                           : builder_.CreateICmpULT(reach.offset, limit);
+    return reach.holds != nullptr ? builder_.CreateAnd(reach.holds, is_inside) : is_inside;
+}
+
+/// For local memory with one race cell for each lane's part.
+Value* SharedAccesses::is_written(const Read& read, const Reach& reach) {
+    Type* word = builder_.getInt32Ty();
+    Value* cells = builder_.CreateGEP(word,
+                                      lanes_.context.view_field(builder_.getPtrTy(), builder_.getInt32(read.object),
+                                                                offsetof(abi::ObjectView, cells)),
+                                      builder_.CreateLShr(reach.offset, Log2_32(read.size)));
+    Value* times = nullptr;
+    if (cells->getType()->isVectorTy())
+        times = builder_.CreateMaskedGather(lanes_.widen(word), cells, Align(4), lanes_.mask,
+                                            Constant::getNullValue(lanes_.widen(word)));
+    else
+        times = builder_.CreateAlignedLoad(reach.is_row ? lanes_.widen(word) : word, cells, Align(4));
+    Value* next = builder_.CreateAdd(times, ConstantInt::get(times->getType(), 1));
+    Value* group_start = lanes_.context.load(word, offsetof(VectorContext, local_group));
+    return times->getType() == word ? builder_.CreateICmpUGT(next, group_start)
+                                    : lanes_.all_active(builder_.CreateICmpUGT(next, lanes_.splat(group_start)));
+}
+
+void SharedAccesses::choose_path(const Read& read, const Reach& reach, BasicBlock* simple, BasicBlock* general) {
+    constexpr std::size_t whole_size = offsetof(abi::ObjectView, size);
+    if (read.contest != Contest::Absent)
+        return lanes_.branch_expecting(fits(read, reach, whole_size), simple, general);
+    // A padded tile is never wholly written, so it is never quiet.
+    const bool has_cells = code_.objects[read.object].is_local() && code_.objects[read.object].granule == read.size;
+    BasicBlock* partly_written = has_cells ? lanes_.add_block("partly_written") : general;
+    lanes_.branch_expecting(fits(read, reach, offsetof(abi::ObjectView, quiet_size)), simple, partly_written);
+    if (!has_cells)
+        return;
+    BasicBlock* inside = lanes_.add_block("inside");
+    builder_.SetInsertPoint(partly_written);
+    lanes_.branch_expecting(fits(read, reach, whole_size), inside, general);
+    builder_.SetInsertPoint(inside);
+    lanes_.branch_expecting(is_written(read, reach), simple, general);
 }
 
 Value* SharedAccesses::address(std::uint32_t object, Value* offset) {
@@ -30,7 +68,7 @@ Value* SharedAccesses::load_shared_value(const Read& read, Value* offset) {
     BasicBlock* checked = lanes_.add_block("checked");
     if (!read.needs_filter()) {
         BasicBlock* doubtful = lanes_.add_block("doubtful");
-        lanes_.branch_expecting(builder_.CreateICmpULT(offset, limit(read, read.size)), checked, doubtful);
+        choose_path(read, {offset, read.size}, checked, doubtful);
         builder_.SetInsertPoint(doubtful);
     }
     lanes_.call_runtime(VectorCall::ReadSame, read.object, offset, read.size, read.contest);
@@ -57,12 +95,13 @@ SharedAccesses::Elements SharedAccesses::load_through_runtime(const Read& read) 
     return load_row(read, lanes_.context.at(offsetof(VectorContext, values)));
 }
 
-SharedAccesses::Elements SharedAccesses::load_or_fall_back(const Read& read, Value* is_simple,
+SharedAccesses::Elements SharedAccesses::load_or_fall_back(const Read& read,
+                                                           function_ref<void(BasicBlock*, BasicBlock*)> choose,
                                                            function_ref<Elements()> load_simply) {
     BasicBlock* simple = lanes_.add_block("simple");
     BasicBlock* general = lanes_.add_block("general");
     BasicBlock* loaded = lanes_.add_block("loaded");
-    lanes_.branch_expecting(is_simple, simple, general);
+    choose(simple, general);
     Elements merged;
     for (BasicBlock* path : {simple, general}) {
         builder_.SetInsertPoint(path);
@@ -80,14 +119,14 @@ SharedAccesses::Elements SharedAccesses::load_or_fall_back(const Read& read, Val
 SharedAccesses::Elements SharedAccesses::load_lanes(const Read& read) {
     const std::optional<Stride> guess = strides_.of(read.offset);
     if (guess && guess->stride == 0)
-        return load_or_fall_back(read, guess->holds, [&] {
+        return load_or_fall_back(read, std::bind_front(&Lanes::branch_expecting, &lanes_, guess->holds), [&] {
             return map_to_vector(elements_of(builder_, load_shared_value(read, guess->base)),
                                  [&](Value* element) { return lanes_.splat(element); });
         });
     if (guess && guess->stride == read.size) {
         // With the whole row in bounds, the load needs no mask.
-        Value* is_inside = builder_.CreateICmpULT(guess->base, limit(read, read.size * lanes_.count()));
-        return load_or_fall_back(read, builder_.CreateAnd(guess->holds, is_inside), [&] {
+        const Reach row{guess->base, read.size * lanes_.count(), true, guess->holds};
+        return load_or_fall_back(read, std::bind_front(&SharedAccesses::choose_path, this, read, row), [&] {
             if (read.needs_filter())
                 lanes_.call_runtime(VectorCall::ReadRow, read.object, guess->base, read.size, read.contest);
             return load_row(read, address(read.object, guess->base));
@@ -104,8 +143,8 @@ SharedAccesses::Elements SharedAccesses::gather(const Read& read) {
     const unsigned element_bytes = read.type->getScalarSizeInBits() / 8;
     const unsigned piece_bytes = std::max(element_bytes, 4U);
     Value* offsets = lanes_.vector_of(read.offset);
-    Value* are_inside = builder_.CreateICmpULT(offsets, lanes_.splat(limit(read, alignTo(read.size, piece_bytes))));
-    return load_or_fall_back(read, lanes_.all_active(are_inside), [&] {
+    const Reach scattered{offsets, alignTo(read.size, piece_bytes)};
+    return load_or_fall_back(read, std::bind_front(&SharedAccesses::choose_path, this, read, scattered), [&] {
         Type* piece_type = lanes_.widen(builder_.getIntNTy(8 * piece_bytes));
         Type* type = lanes_.widen(read.type->getScalarType());
         Elements elements;

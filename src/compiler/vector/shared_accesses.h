@@ -8,7 +8,8 @@ namespace gridsan::compiler {
 /// everything else goes through the runtime's race filter.
 class SharedAccesses {
 public:
-    SharedAccesses(Lanes& lanes, const Strides& strides) : lanes_(lanes), builder_(lanes.builder), strides_(strides) {}
+    SharedAccesses(Lanes& lanes, const Strides& strides, const abi::KernelCode& code)
+        : lanes_(lanes), builder_(lanes.builder), strides_(strides), code_(code) {}
 
     /// A varying vector comes back as an array, with a vector of lanes for each element.
     llvm::Value* load(llvm::CallInst& call, abi::Contest contest);
@@ -29,14 +30,24 @@ private:
     };
     using Elements = llvm::SmallVector<llvm::Value*>;
 
-    /// Offsets below this may be read for `bytes` without the runtime's knowing, or with its check if it needs the
-    /// filter.
-    llvm::Value* limit(const Read& read, std::uint64_t bytes);
+    /// Where the lanes read: all at `offset`, side by side from it, or each at its own element of it.
+    struct Reach {
+        llvm::Value* offset;
+        std::uint64_t bytes; ///< From each offset.
+        bool is_row = false;
+        llvm::Value* holds = nullptr; ///< If that is only a guess.
+    };
+
+    llvm::Value* fits(const Read& read, const Reach& reach, std::size_t size_field);
+    llvm::Value* is_written(const Read& read, const Reach& reach);
+    /// Goes to `simple` if the kernel may do the read itself, after the runtime's check if it needs the filter.
+    void choose_path(const Read& read, const Reach& reach, llvm::BasicBlock* simple, llvm::BasicBlock* general);
     llvm::Value* address(std::uint32_t object, llvm::Value* offset);
     llvm::Value* load_shared_value(const Read& read, llvm::Value* offset);
     Elements load_row(const Read& read, llvm::Value* address);
     Elements load_through_runtime(const Read& read);
-    Elements load_or_fall_back(const Read& read, llvm::Value* is_simple, llvm::function_ref<Elements()> load_simply);
+    Elements load_or_fall_back(const Read& read, llvm::function_ref<void(llvm::BasicBlock*, llvm::BasicBlock*)> choose,
+                               llvm::function_ref<Elements()> load_simply);
     Elements load_lanes(const Read& read);
     Elements gather(const Read& read);
     void pass_offsets(llvm::Value* offset);
@@ -44,6 +55,7 @@ private:
     Lanes& lanes_;
     Builder& builder_;
     const Strides& strides_;
+    const abi::KernelCode& code_;
 };
 
 } // namespace gridsan::compiler

@@ -14,7 +14,7 @@ public:
     [[gnu::always_inline]] VectorAccess(VectorWorker& worker, VectorTarget& target, std::uint32_t size,
                                         unsigned granule_shift, std::uint32_t mask, filter::Kind kind, bool stores)
         : worker(worker), target(target), size(size), mask(mask), granule_shift_(granule_shift), kind_(kind),
-          stores_(stores), first_item_(worker.first_item), local_group_(worker.local_group_), cells_(target.cells),
+          stores_(stores), first_item_(worker.first_item), local_group_(worker.local_group), cells_(target.cells),
           clock_(target.watch == Watch::LocalCells ? worker.local_clock_ : worker.global_clock_) {}
 
     static VectorTarget& target_of(VectorWorker& worker, std::uint32_t object) { return worker.targets_[object]; }

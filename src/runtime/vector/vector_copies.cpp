@@ -81,7 +81,7 @@ bool VectorWorker::start_copy(const abi::VectorCopy& copy) {
     }
     std::uint32_t unwritten = 0;
     std::uint32_t contested = 0;
-    each_run(pending, [&, group = local_group_, live = local_clock_.live](std::uint64_t offset, std::uint64_t bytes) {
+    each_run(pending, [&, group = local_group, live = local_clock_.live](std::uint64_t offset, std::uint64_t bytes) {
         const auto cells = cells_of(local, offset, bytes);
         unwritten += std::ranges::count_if(cells, [group](std::uint32_t cell) { return cell < group; });
         contested += std::ranges::count_if(cells, [live](std::uint32_t cell) { return cell >= live; });
@@ -95,7 +95,7 @@ void VectorWorker::finish_copies(std::uint64_t event) {
     std::erase_if(pending_copies_, [&](const PendingCopy& copy) {
         if (copy.event == event)
             each_run(copy, [&](std::uint64_t offset, std::uint64_t bytes) {
-                std::ranges::fill(cells_of(targets_[copy.object], offset, bytes), std::uint32_t{local_group_});
+                std::ranges::fill(cells_of(targets_[copy.object], offset, bytes), std::uint32_t{local_group});
             });
         return copy.event == event;
     });

@@ -113,7 +113,7 @@ void VectorWorker::bind(const Bindings& bindings, std::uint32_t index) {
         view.data = local_memory_.data() + object.begin;
         target.granule_shift = std::countr_zero(bindings.declaration(index).granule);
         target.watch = Watch::LocalCells;
-        target.cells = local_cells_.data<std::uint32_t>() + local_cell_count_;
+        view.cells = target.cells = local_cells_.data<std::uint32_t>() + local_cell_count_;
         local_cell_count_ += view.size >> target.granule_shift;
         local_objects_.push_back(index);
     } else if (object.region != BoundObject::no_region) {
@@ -171,7 +171,7 @@ VectorWorker::Outcome VectorWorker::run_group(const Extent& group) {
         std::fill_n(local_cells_.data<std::uint32_t>(), local_cell_count_, 0);
     pending_copies_.clear();
     begin_local_interval();
-    local_group_ = local_clock_.current;
+    local_group = local_clock_.current;
     local_clock_.live = local_clock_.own = local_clock_.current += filter::one_ticket;
     for (const std::uint32_t object : local_objects_) {
         targets_[object].unwritten_cells = common.objects[object].size >> targets_[object].granule_shift;
@@ -214,8 +214,8 @@ void VectorWorker::begin_local_interval() {
 void VectorWorker::rewind_local_clock() {
     for (std::uint32_t& cell : std::span(local_cells_.data<std::uint32_t>(), local_cell_count_))
         if (cell != filter::in_transit)
-            cell = cell >= local_group_ ? filter::one_ticket : 0;
-    local_group_ = local_clock_.current = filter::one_ticket;
+            cell = cell >= local_group ? filter::one_ticket : 0;
+    local_group = local_clock_.current = filter::one_ticket;
 }
 
 bool VectorWorker::begin_epoch(bool is_new_sub_group) {

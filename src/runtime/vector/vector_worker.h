@@ -120,7 +120,6 @@ private:
     Pages offers_{2 * abi::max_group_size * sizeof(std::uint64_t)};
     Pages local_cells_;
     std::uint64_t local_cell_count_ = 0;
-    std::uint32_t local_group_ = 0; ///< Cells of local memory from this time on have been written by this group.
     filter::Clock local_clock_;
     filter::Clock global_clock_;
     TouchedPages pages_;
