@@ -18,10 +18,10 @@ struct ReplayTest : testing::Test {
 
     /// Runs a function of hosts/scenes.py after `words`, with no terminal.
     Outcome scene(std::vector<std::string> words, const std::string& function, bool is_faulty = true) const {
-        words.insert(words.begin(),
-                     {"setsid", "--wait", "env", "OCL_ICD_VENDORS=libpocl.so.2", "POCL_CACHE_DIR=" POCL_CACHE});
-        words.insert(words.end(),
-                     {"--", GRIDSAN_PYTHON, REPLAY_FOLDER "/hosts/scenes.py", function, is_faulty ? "1" : "0"});
+        const std::string cache = "POCL_CACHE_DIR=" POCL_CACHE;
+        const std::string scenes = REPLAY_FOLDER "/hosts/scenes.py";
+        words.insert(words.begin(), {"setsid", "--wait", "env", "OCL_ICD_VENDORS=libpocl.so.2", cache});
+        words.insert(words.end(), {"--", GRIDSAN_PYTHON, scenes, function, is_faulty ? "1" : "0"});
         return Command(std::move(words), folder.path()).wait();
     }
 

@@ -49,7 +49,8 @@ Explanation explain_inclusive_test(const Overrun& overrun) {
             inquiry.algebra.core_of(inquiry.algebra.term(guard.condition).operands[!guard.holds]);
         const bool starts_below_zero = inquiry.algebra.linear(tested).constant < 0;
         const auto cap = overrun.capping_limit();
-        if (starts_below_zero || !(is_length || (cap && cap->second <= slack)))
+        const bool is_just_past = cap && cap->second <= slack;
+        if (starts_below_zero || (!is_length && !is_just_past))
             continue;
         const bool is_row = step > overrun.element;
         return Diagnosis{{"off-by-one",
