@@ -26,13 +26,16 @@ inline constexpr Origin absent_lane_origin = 2;
 inline constexpr Origin first_variable_origin = 3;
 inline constexpr Origin first_interned_origin = first_variable_origin + max_objects;
 
-/// A row is an access whose lanes lie side by side. Other accesses take their offsets from the context. Every call
-/// checks bounds, and returns false if the exact tier must look at this work-group.
+/// A row is an access whose lanes lie side by side, and a comb one whose lanes lie `comb_step` apart. Both have their
+/// values laid out as in memory. Other accesses take their offsets from the context. Every call checks bounds, and
+/// returns false if the exact tier must look at this work-group.
 enum class VectorCall : std::uint8_t {
     ReadRow,    // only checks: the kernel then loads
+    ReadComb,   // only checks
     ReadSame,   // all lanes at one offset; only checks
     ReadLanes,  // -> values
-    WriteRow,   // values
+    WriteRow,   // values; only checks: the kernel then stores
+    WriteComb,  // values; only checks
     WriteSame,  // all lanes store one value at one offset; values
     WriteLanes, // values
     Atomic,     // offset: the operation; values and expected, eight bytes a lane -> values
@@ -162,15 +165,17 @@ struct VectorContext {
     using Event = bool (*)(VectorContext*, std::uint64_t operand);
 
     Context common;
-    Event poll = nullptr;  ///< The fuel has run out.
+    Event poll = nullptr;  ///< The fuel has run out, with these lanes active.
     Event epoch = nullptr; ///< A sub-group passes a barrier that fences local memory or, given 1, starts its turn.
     std::uint32_t first_item = 0; ///< The local linear id of lane 0.
     /// Local memory's race cells from this time on have been written by this group. One of all ones has not.
     std::uint32_t local_group = 0;
+    std::uint32_t comb_step = 0; ///< In bytes.
     VectorCopy copy{};
     alignas(64) std::array<std::uint64_t, max_lanes> offsets{};
     std::array<std::uint64_t, max_lanes> expected{};
-    std::array<std::byte, max_lanes * max_access_bytes> values{};
+    /// With a spare lane, so that a vector may be loaded from any place in use.
+    std::array<std::byte, (max_lanes + 1) * max_access_bytes> values{};
 };
 
 /// After a kernel's own objects, the vector tier has further ones that need no checks: the marks (see

@@ -28,6 +28,7 @@ struct KernelRequest {
     Tier tier{};
     std::array<std::uint32_t, 3> local_size{}; ///< The vector tier and PTX are specialised on it.
     bool has_pointer_offsets = false;          ///< Whether a parameter may point past the start of its object.
+    bool has_idle_lanes = false; ///< The vector tier's rows end where the local size that the runtime gives does.
     /// Shared objects whose undefined bytes the vector tier is to follow as values. Reading those of any other object
     /// makes it give the group up, which is much faster as long as it is rare.
     std::vector<std::uint32_t> loose_objects;
@@ -66,6 +67,7 @@ struct Object {
     bool is_written = false;
     bool gets_one_value = false;   ///< All writes to it are plain and store the same value, throughout a launch.
     bool has_plain_access = false; ///< One that is not atomic.
+    bool is_only_added_to = true;  ///< Every access is a 32-bit atomic addition whose result is dropped.
     bool escapes = false;          ///< Its address is stored or becomes an integer.
     std::uint32_t granule = 16;    ///< Every access covers whole, aligned units of this many bytes.
     std::uint32_t alignment = 1;   ///< The most that an access needs.
@@ -145,6 +147,7 @@ struct KernelCode {
     std::uint32_t lanes = 0;       ///< Of the vector tier.
     std::uint64_t instructions = 0;
     bool prints = false;
+    bool sees_groups = false;      ///< Could behave differently with another local size or global offset.
     bool depends_on_order = false; ///< Uses what a global atomic returns.
     bool synchronises = false;     ///< Has ordered atomics, or both fences and atomics.
     bool may_wait = false;         ///< Has a loop that polls one place in global memory.

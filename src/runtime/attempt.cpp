@@ -17,7 +17,7 @@ struct Workers {
     VectorWorker vector;
 };
 
-/// A run of groups that one worker starts on, and that the others help with once their own are done.
+/// Runs of groups that one worker starts on, and that the others help with once their own are done.
 struct alignas(64) Share {
     std::atomic<std::uint64_t> next;
     std::uint64_t end = 0;
@@ -28,6 +28,7 @@ struct SharedRun {
     const Plan& plan;
     Speculation* speculation;
     std::vector<Share> shares;
+    std::uint64_t runs_across = 0; ///< In the first dimension.
     std::uint64_t groups = 0;
     std::uint64_t chunk = 1;
     std::atomic<bool> stop = false;
@@ -69,16 +70,39 @@ private:
     }
 
     bool run_chunk(std::uint64_t first, std::uint64_t end) {
-        Extent id = coordinates(first, counts_);
-        for (std::uint64_t group = first; group < end; ++group) {
-            const bool is_exact = plan_.vector == nullptr || size_of_group(grid_, id) != grid_.local ||
-                                  std::ranges::binary_search(plan_.exact_groups, group);
-            ++groups_run_;
-            pulse_.begin_group(group);
-            if (run_.stop.load(std::memory_order_relaxed) || !(is_exact ? run_exact(group) : run_vector(group, id)))
+        Extent id = coordinates(first, {run_.runs_across, counts_[1], counts_[2]});
+        id[0] *= plan_.run_length;
+        std::uint64_t group = (id[2] * counts_[1] + id[1]) * counts_[0] + id[0];
+        for (std::uint64_t index = first; index < end; ++index) {
+            const std::uint64_t count = std::min(plan_.run_length, counts_[0] - id[0]);
+            if (run_.stop.load(std::memory_order_relaxed) || !run_groups(group, id, count))
                 return false;
+            group += count;
+            id[0] += count - 1;
             for (std::size_t axis = 0; axis < id.size() && ++id[axis] == counts_[axis]; ++axis)
                 id[axis] = 0;
+        }
+        return true;
+    }
+
+    [[nodiscard]] bool suits_vector_tier(std::uint64_t first, const Extent& id, std::uint64_t count) const {
+        if (plan_.vector == nullptr)
+            return false;
+        const Extent size = size_of_group(grid_, id);
+        const auto exact = std::ranges::lower_bound(plan_.exact_groups, first);
+        return (size[0] == grid_.local[0] || plan_.vector->request.has_idle_lanes) && size[1] == grid_.local[1] &&
+               size[2] == grid_.local[2] && (exact == plan_.exact_groups.end() || *exact >= first + count);
+    }
+
+    bool run_groups(std::uint64_t first, const Extent& id, std::uint64_t count) {
+        if (suits_vector_tier(first, id, count)) {
+            pulse_.begin_groups(first, std::exchange(groups_run_, groups_run_ + count));
+            return run_vector(first, id, count);
+        }
+        for (std::uint64_t group = first; group < first + count; ++group) {
+            pulse_.begin_groups(group, groups_run_++);
+            if (!run_exact(group))
+                return false;
         }
         return true;
     }
@@ -115,21 +139,22 @@ private:
         return outcome == ExactWorker::Outcome::Finished;
     }
 
-    bool run_vector(std::uint64_t group, const Extent& id) {
+    bool run_vector(std::uint64_t group, const Extent& id, std::uint64_t count) {
         VectorWorker& worker = workers_.vector;
         if (!std::exchange(uses_vector_, true))
             worker.begin_launch(run_.bindings, *plan_.vector, *run_.speculation, plan_.workers > 1,
                                 {settings().max_steps, run_.bindings.kernel.patience, &run_.stop, &pulse_});
-        switch (worker.run_group(id)) {
+        switch (worker.run_groups(id, count)) {
         case VectorWorker::Outcome::Finished: break;
         case VectorWorker::Outcome::Reclaimed: return end(Verdict::Reclaimed, worker.reclaimed_region());
         case VectorWorker::Outcome::Slow: return end(Verdict::Slow, group);
         case VectorWorker::Outcome::OverBudget: return end(Verdict::OverBudget, group);
         case VectorWorker::Outcome::Interrupted: return false;
-        case VectorWorker::Outcome::UndefinedRead: ++result_.undefined_reads; [[fallthrough]];
+        case VectorWorker::Outcome::UndefinedRead: result_.undefined_reads += count; [[fallthrough]];
         case VectorWorker::Outcome::Suspect:
-            result_.suspects.push_back(group);
-            pulse_.count_suspect();
+            for (std::uint64_t index = 0; index < count; ++index)
+                result_.suspects.push_back(group + index);
+            pulse_.count_suspects(count);
             // Giving up is quick, so only a good part of the whole launch is evidence enough.
             if (result_.suspects.size() * plan_.workers > run_.groups / 2 + 1)
                 return end(Verdict::MostlySuspect);
@@ -160,12 +185,17 @@ Attempt attempt(Bindings& bindings, const Plan& plan, Speculation* speculation) 
         workers->push_back(std::make_unique<Workers>());
 
     SharedRun run{bindings, plan, speculation, std::vector<Share>(plan.workers)};
-    run.groups = plan.only_group ? 1 : volume(group_counts(bindings.launch.grid));
-    const std::uint64_t per_share = (run.groups + plan.workers - 1) / plan.workers;
+    const Extent counts = group_counts(bindings.launch.grid);
+    run.runs_across = (counts[0] + plan.run_length - 1) / plan.run_length;
+    run.groups = plan.only_group ? plan.run_length : volume(counts);
+    const std::uint64_t runs = plan.only_group ? 1 : run.runs_across * counts[1] * counts[2];
+    const std::uint64_t first_group = plan.only_group.value_or(0);
+    const std::uint64_t first = first_group / counts[0] * run.runs_across + first_group % counts[0] / plan.run_length;
+    const std::uint64_t per_share = (runs + plan.workers - 1) / plan.workers;
     run.chunk = std::max<std::uint64_t>(per_share / chunks_per_share, 1);
     for (std::size_t index = 0; index < run.shares.size(); ++index) {
-        run.shares[index].next = plan.only_group.value_or(0) + index * per_share;
-        run.shares[index].end = plan.only_group.value_or(0) + std::min((index + 1) * per_share, run.groups);
+        run.shares[index].next = first + index * per_share;
+        run.shares[index].end = first + std::min((index + 1) * per_share, runs);
     }
 
     std::vector<Attempt> parts(plan.workers);

@@ -10,11 +10,12 @@ namespace gridsan::runtime {
 struct Plan {
     const Variant* vector = nullptr;         ///< Null: every group runs in the exact tier.
     std::vector<std::uint64_t> exact_groups; ///< Sorted. These run in the exact tier anyway, as do ragged ones.
+    std::uint64_t run_length = 1;            ///< So many neighbouring groups go together; see GroupRuns.
     unsigned workers = 1;
     bool keeps_one_history = false; ///< With one worker: never retire race cells, so that equal writes can be told.
-    std::optional<std::uint64_t> only_group;
-    std::uint64_t exact_steps = 0;    ///< Loop iterations that a work-item may take in the exact tier.
-    std::uint64_t exact_work = ~0ULL; ///< Give up as soon as the whole launch looks like taking more.
+    std::optional<std::uint64_t> only_group; ///< And the rest of its run.
+    std::uint64_t exact_steps = 0;           ///< Loop iterations that a work-item may take in the exact tier.
+    std::uint64_t exact_work = ~0ULL;        ///< Give up as soon as the whole launch looks like taking more.
     Breakpoint* breakpoint = nullptr; ///< For a kernel of the debug tier. The run ends with the group that stops.
 
     /// Whether every access meets every earlier one in the exact detector.

@@ -1,5 +1,6 @@
 #include "runtime/scheduler.h"
 
+#include "runtime/vector/group_runs.h"
 #include "support/settings.h"
 #include "support/worker_pool.h"
 
@@ -27,10 +28,14 @@ class Scheduler {
 public:
     explicit Scheduler(Bindings& bindings)
         : bindings_(bindings), kernel_(bindings.kernel), code_(kernel_.code()), grid_(bindings.launch.grid),
+          runs_(code_.sees_groups ? GroupRuns() : choose_group_runs(grid_)),
           shape_{.tier = abi::Tier::Vector,
                  .has_pointer_offsets = bindings.has_pointer_offsets,
+                 .has_idle_lanes = runs_.row_lanes != 0,
                  .loose_objects = kernel_.loose_objects} {
         std::ranges::copy(grid_.local, shape_.local_size.begin());
+        if (shape_.has_idle_lanes)
+            shape_.local_size[0] = runs_.row_lanes;
     }
 
     Attempt run() {
@@ -146,6 +151,7 @@ private:
     std::optional<Attempt> run_vector_tier() {
         Plan plan = kernel_.needs_one_history ? in_order() : in_parallel();
         plan.vector = &kernel_.vector(shape_);
+        plan.run_length = runs_.groups;
         for (unsigned mixed_tries = 0; mixed_tries < most_mixed_tries;) {
             Attempt result = speculate(plan);
             if (was_kept_) {
@@ -241,10 +247,11 @@ private:
         return used_claims;
     }
 
-    /// Gives one group to the exact tier for a while, which can prove a hang.
+    /// Gives one run of groups to the exact tier for a while, which can prove a hang.
     Verdict probe(std::uint64_t group) {
         Plan plan = in_order();
         plan.only_group = group;
+        plan.run_length = runs_.groups;
         plan.exact_work = kernel_.patience / 2;
         return speculate(plan, [](const Attempt&) { return false; }).verdict;
     }
@@ -253,6 +260,7 @@ private:
     Kernel& kernel_;
     const abi::KernelCode& code_;
     const Grid& grid_;
+    const GroupRuns runs_;
     abi::KernelRequest shape_;
     bool was_kept_ = false;
     bool needs_order_ = false;

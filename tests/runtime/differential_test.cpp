@@ -48,6 +48,18 @@ TEST(Differential, PlantedFaultsReadTheSameInEveryTier) {
     EXPECT_GT(found, seed_count() / 2);
 }
 
+TEST(Differential, StridedAccessesOnAnyGridReadTheSameInEveryTier) {
+    for (std::uint32_t seed = 0; seed < 2 * seed_count() && !HasFailure(); ++seed) {
+        const RandomKernel clean = make_random_layout(seed, false);
+        SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + clean.source);
+        EXPECT_EQ(compare_tiers(clean).text(), "");
+        EXPECT_TRUE(WordKernel(clean.source, "-cl-std=CL3.0").stays_in_vector_tier(clean.grid, clean.buffers));
+        const RandomKernel faulty = make_random_layout(seed, true);
+        SCOPED_TRACE(faulty.source);
+        EXPECT_NE(compare_tiers(faulty).text(), "");
+    }
+}
+
 /// The vector tier leaves out checks for these clean kernels. Each twin differs only in what makes that wrong.
 TEST(Differential, ShortcutsMissNothing) {
     struct Twins {
@@ -69,6 +81,10 @@ TEST(Differential, ShortcutsMissNothing) {
         {"if (lid < 60) bins[lid] = lid; barrier(1); if (lid < ", "60", "61", " && bins[lid]) out[gid] = 1;"},
         {"if (lid <= get_group_id(0) % 2) bins[lid] = 1; barrier(1); if (bins[", "get_group_id(0) % 2",
          "get_group_id(0) != 0", "]) out[gid] = 1;"},
+        {"atomic_add(&out[gid % 3], gid);", "", "if (gid == 200) out[0] = 1;", ""},
+        {"atomic_sub(&out[gid * ", "2", "3", "], 1);"},
+        {"for (uint i = 0; i < lid % 7; i++) out[", "gid", "gid - (gid == 70)", "] += i;"},
+        {"for (uint i = 0; i < lid % 7; i++) if (i > 1) out[", "gid", "gid - (gid == 70)", "] += i;"},
         {"atomic_max(&out[0], gid);", "", "if (gid == 200) out[0] = 1;", ""},
         {"out[gid * 7 % 50] = 1;", "", "if (gid == 200) out[3] = 2;", ""},
         {"out[gid * 7 % 50] = 1;", "", "bins[lid] = out[3];", ""},

@@ -16,6 +16,7 @@ void record_access(const Value& object, bool reads, bool writes, const abi::Site
         accessed.is_read |= reads;
         accessed.is_written |= writes;
         accessed.has_plain_access |= site.kind != abi::SiteKind::Atomic;
+        accessed.is_only_added_to &= site.kind == abi::SiteKind::Atomic;
         accessed.granule = std::min(accessed.granule, granule);
         accessed.alignment = std::max(accessed.alignment, site.strictest_alignment());
         code.writes_anywhere |= writes && index == 0;
@@ -32,6 +33,9 @@ void record_access(CallInst& access, abi::KernelCode& code) {
 
     const std::uint64_t operation = constant_operand(access, atomic_operation);
     record_access(object, operation != GRIDSAN_ATOMIC_STORE, operation != GRIDSAN_ATOMIC_LOAD, site, granule, code);
+    for (const std::uint32_t index : possible_objects(object, code))
+        code.objects[index].is_only_added_to &=
+            operation == GRIDSAN_ATOMIC_ADD && site.size == sizeof(std::uint32_t) && access.use_empty();
     code.depends_on_order |= !access.use_empty() && any_of(possible_objects(object, code), [&](std::uint32_t index) {
         return !code.objects[index].is_local();
     });
@@ -59,6 +63,16 @@ void find_single_values(Function& kernel, abi::KernelCode& code) {
     }
     for (const auto& [object, value] : values)
         code.objects[object].gets_one_value = value != nullptr && !code.writes_anywhere;
+}
+
+bool sees_groups(const Instruction& instruction) {
+    const auto marker = marker_of(instruction);
+    if (marker != Marker::Query)
+        return marker == Marker::Barrier || marker == Marker::Exchange || marker == Marker::Peek ||
+               marker == Marker::AsyncCopy || marker == Marker::AsyncWait;
+    const std::uint64_t what = constant_operand(cast<CallInst>(instruction), 0);
+    return !instruction.use_empty() && what != GRIDSAN_GLOBAL_ID && what != GRIDSAN_GLOBAL_SIZE &&
+           what != GRIDSAN_DIMENSIONS;
 }
 
 } // namespace
@@ -94,6 +108,7 @@ void summarise_accesses(Function& kernel, Tables& tables) {
         const auto marker = marker_of(instruction);
         has_fences |= marker == Marker::Fence;
         has_atomics |= marker == Marker::Atomic;
+        code.sees_groups |= sees_groups(instruction);
         code.prints |= marker == Marker::Print;
         if (is_access(instruction)) {
             record_access(cast<CallInst>(instruction), code);
@@ -104,6 +119,7 @@ void summarise_accesses(Function& kernel, Tables& tables) {
                           code);
         }
     }
+    code.sees_groups |= any_of(code.objects, std::mem_fn(&abi::Object::is_local));
     code.synchronises |= has_fences && has_atomics;
     find_single_values(kernel, code);
 }

@@ -1,6 +1,5 @@
 #include "compiler/targets/vector_tier.h"
 
-#include "abi/device_limits.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/run_llvm_passes.h"
 #include "compiler/targets/context_access.h"
@@ -14,18 +13,6 @@ namespace gridsan::compiler {
 namespace {
 
 using namespace llvm;
-
-Batch choose_batch(const abi::KernelCode& code, const abi::KernelRequest& request) {
-    constexpr unsigned usual_lanes = 16;
-    Batch batch{usual_lanes, request.local_size, request.has_pointer_offsets, request.loose_objects};
-    const std::uint32_t row = batch.local_size[0];
-    if (any_of(code.suspensions, [](const abi::Suspension& place) { return place.is_sub_group; }))
-        batch.lanes = abi::sub_group_size;
-    else if (row != batch.items() && row % usual_lanes == usual_lanes / 2)
-        batch.lanes /= 2; // A batch that stays in one row of the group can load rows of memory.
-    batch.lanes = std::min<unsigned>(batch.lanes, PowerOf2Ceil(batch.items()));
-    return batch;
-}
 
 /// Builtins guard their slow paths, such as the sine of a huge angle, with branch weights. Those stay scalar.
 void keep_cold_calls(Module& module) {
@@ -97,7 +84,7 @@ void emit_group_entry(Function& run_batch, const Batch& batch, std::uint64_t fra
 } // namespace
 
 void build_vector_tier(Function& kernel, Tables& tables, const abi::KernelRequest& request) {
-    const Batch batch = choose_batch(tables.code, request);
+    const Batch batch = choose_batch(kernel, tables.code, request);
     Function& lane = lower_checks(kernel, tables.code, batch);
     keep_cold_calls(*lane.getParent());
     inline_calls(lane, tables);

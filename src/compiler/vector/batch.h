@@ -20,6 +20,7 @@ struct Batch {
     unsigned lanes = 0;
     std::array<std::uint32_t, 3> local_size{};
     bool has_pointer_offsets = false;
+    bool has_idle_lanes = false;
     std::vector<std::uint32_t> loose_objects;
 
     [[nodiscard]] std::uint32_t items() const { return local_size[0] * local_size[1] * local_size[2]; }
@@ -34,6 +35,7 @@ enum BatchResult : std::uint64_t { batch_finished, batch_suspect, batch_at_barri
 
 // The stages, each in a file of its name.
 
+Batch choose_batch(llvm::Function& kernel, const abi::KernelCode& code, const abi::KernelRequest& request);
 /// Turns a checked kernel into the code of one lane, in which every check is a Require or a shared access.
 llvm::Function& lower_checks(llvm::Function& kernel, const abi::KernelCode& code, const Batch& batch);
 /// Optimises one lane's code, and leaves it in the form that vectorise takes: scalar values, two-way branches, one

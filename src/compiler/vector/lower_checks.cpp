@@ -35,6 +35,8 @@ public:
             memory_.lower_access(*access);
         for (CallInst* call : others)
             lower(*call, *marker_of(*call));
+        if (batch_.has_idle_lanes)
+            end_idle_lanes();
     }
 
 private:
@@ -62,6 +64,16 @@ private:
         }
         if (stays_in_row)
             local_ids_[0] = builder_.CreateNUWAdd(local_ids_[0], lane);
+    }
+
+    void end_idle_lanes() {
+        BasicBlock& entry = lane_.getEntryBlock();
+        BasicBlock* body = entry.splitBasicBlock(entry.getTerminator());
+        BasicBlock* idle = BasicBlock::Create(lane_.getContext(), "idle", &lane_);
+        ReturnInst::Create(lane_.getContext(), builder_.getInt64(batch_finished), idle);
+        entry.getTerminator()->eraseFromParent();
+        builder_.SetInsertPoint(&entry);
+        builder_.CreateCondBr(builder_.CreateICmpULT(local_ids_[0], launch_query(GRIDSAN_LOCAL_SIZE, 0)), body, idle);
     }
 
     /// The runtime uses this tier only for grids whose ids are far below 2^31.

@@ -1,4 +1,5 @@
 #include "compiler/passes/block_order.h"
+#include "compiler/passes/loop_evolution.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/run_llvm_passes.h"
 #include "compiler/targets/native_code.h"
@@ -8,6 +9,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/LoopPeel.h>
 
 namespace gridsan::compiler {
 namespace {
@@ -57,6 +59,33 @@ void give_loops_own_latches(Function& lane) {
         SplitBlockPredecessors(loop->getHeader(), loop->getLoopLatch(), ".latch", &dominators, &loops);
 }
 
+/// A loop that keeps updating one place, as in `sum[i] += x`, need check it only in its first iteration. Once that is
+/// peeled off, the later ones follow it; see abi::Contest.
+void peel_accumulating_loops(Function& lane) {
+    constexpr std::size_t most_instructions = 300;
+    run_llvm_passes(lane, "loop-simplify,lcssa");
+    DominatorTree dominators(lane);
+    LoopInfo loops(dominators);
+    LoopEvolution evolution(lane, dominators, loops);
+    for (Loop* loop : loops.getLoopsInPreorder()) {
+        std::size_t size = 0;
+        bool accumulates = false;
+        bool has_barrier = false;
+        for (const BasicBlock* block : loop->blocks()) {
+            size += block->size();
+            for (const Instruction& instruction : *block) {
+                const auto marker = marker_of(instruction);
+                has_barrier |=
+                    marker == Marker::GroupBarrier || marker == Marker::LaneEpoch || marker == Marker::LaneOffer;
+                accumulates |= marker == Marker::SharedStore && loop->isLoopInvariant(instruction.getOperand(1));
+            }
+        }
+        ValueToValueMapTy copies;
+        if (accumulates && !has_barrier && loop->isInnermost() && size <= most_instructions && canPeel(loop))
+            peelLoop(loop, 1, &loops, &evolution.values, dominators, &evolution.assumptions, true, copies);
+    }
+}
+
 } // namespace
 
 void prepare_lane(Function& lane) {
@@ -71,6 +100,7 @@ void prepare_lane(Function& lane) {
         "sroa<modify-cfg>,early-cse<memssa>,sccp,instcombine<no-verify-fixpoint>,correlated-propagation",
         machine);
     drop_proved_checks(lane);
+    peel_accumulating_loops(lane);
     run_llvm_passes(
         lane, "simplifycfg,loop-mssa(licm<allowspeculation>),instcombine<no-verify-fixpoint>,dse,adce,simplifycfg",
         machine);

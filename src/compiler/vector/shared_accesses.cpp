@@ -9,6 +9,22 @@ using abi::Contest;
 using abi::VectorCall;
 using abi::VectorContext;
 
+/// A comb is loaded and stored with its gaps, which beats a gather only while they are small.
+bool SharedAccesses::is_row_or_comb(std::int64_t step, std::uint32_t size, std::uint32_t element_bytes) {
+    constexpr std::int64_t longest_step = 64;
+    return step == size ||
+           (step > size && step <= std::min<std::int64_t>(4 * size, longest_step) && step % element_bytes == 0);
+}
+
+void SharedAccesses::check_row(bool stores, std::uint32_t object, const Stride& row, std::uint32_t size,
+                               Contest contest) {
+    if (row.stride == size)
+        return lanes_.call_runtime(stores ? VectorCall::WriteRow : VectorCall::ReadRow, object, row.base, size,
+                                   contest);
+    lanes_.context.store(builder_.getInt32(row.stride), offsetof(VectorContext, comb_step));
+    lanes_.call_runtime(stores ? VectorCall::WriteComb : VectorCall::ReadComb, object, row.base, size, contest);
+}
+
 Value* SharedAccesses::fits(const Read& read, const Reach& reach, std::size_t size_field) {
     Value* size = lanes_.context.view_field(builder_.getInt64Ty(), builder_.getInt32(read.object), size_field);
     Value* limit = builder_.CreateBinaryIntrinsic(Intrinsic::usub_sat, size, builder_.getInt64(reach.bytes - 1));
@@ -29,8 +45,10 @@ Value* SharedAccesses::is_written(const Read& read, const Reach& reach) {
     if (cells->getType()->isVectorTy())
         times = builder_.CreateMaskedGather(lanes_.widen(word), cells, Align(4), lanes_.mask,
                                             Constant::getNullValue(lanes_.widen(word)));
+    else if (reach.step != 0)
+        times = load_row(word, cells, reach.step / read.size * sizeof(std::uint32_t)).front();
     else
-        times = builder_.CreateAlignedLoad(reach.is_row ? lanes_.widen(word) : word, cells, Align(4));
+        times = builder_.CreateAlignedLoad(word, cells, Align(4));
     Value* next = builder_.CreateAdd(times, ConstantInt::get(times->getType(), 1));
     Value* group_start = lanes_.context.load(word, offsetof(VectorContext, local_group));
     return times->getType() == word ? builder_.CreateICmpUGT(next, group_start)
@@ -42,7 +60,8 @@ void SharedAccesses::choose_path(const Read& read, const Reach& reach, BasicBloc
     if (read.contest != Contest::Absent)
         return lanes_.branch_expecting(fits(read, reach, whole_size), simple, general);
     // A padded tile is never wholly written, so it is never quiet.
-    const bool has_cells = code_.objects[read.object].is_local() && code_.objects[read.object].granule == read.size;
+    const bool has_cells = code_.objects[read.object].is_local() && code_.objects[read.object].granule == read.size &&
+                           reach.step % read.size == 0;
     BasicBlock* partly_written = has_cells ? lanes_.add_block("partly_written") : general;
     lanes_.branch_expecting(fits(read, reach, offsetof(abi::ObjectView, quiet_size)), simple, partly_written);
     if (!has_cells)
@@ -77,22 +96,29 @@ Value* SharedAccesses::load_shared_value(const Read& read, Value* offset) {
     return builder_.CreateAlignedLoad(read.type, address(read.object, offset), Align());
 }
 
-SharedAccesses::Elements SharedAccesses::load_row(const Read& read, Value* address) {
-    const unsigned count = element_count(read.type);
-    Value* row = builder_.CreateAlignedLoad(FixedVectorType::get(read.type->getScalarType(), count * lanes_.count()),
-                                            address, Align());
-    if (count == 1)
+SharedAccesses::Elements SharedAccesses::load_row(Type* type, Value* address, std::uint32_t step) {
+    const unsigned count = element_count(type);
+    const unsigned slots_in_step = step / (type->getScalarSizeInBits() / 8);
+    auto* row_type = FixedVectorType::get(type->getScalarType(), slots_in_step * lanes_.count());
+    // The last lane's gap may lie outside the object.
+    SmallVector<Constant*> is_wanted;
+    for (unsigned slot = 0; slot < row_type->getNumElements(); ++slot)
+        is_wanted.push_back(builder_.getInt1(slot % slots_in_step < count));
+    Value* row = slots_in_step == count
+                     ? static_cast<Value*>(builder_.CreateAlignedLoad(row_type, address, Align()))
+                     : builder_.CreateMaskedLoad(row_type, address, Align(), ConstantVector::get(is_wanted));
+    if (slots_in_step == 1)
         return {row};
     Elements elements;
     for (unsigned element = 0; element < count; ++element)
-        elements.push_back(builder_.CreateShuffleVector(row, createStrideMask(element, count, lanes_.count())));
+        elements.push_back(builder_.CreateShuffleVector(row, createStrideMask(element, slots_in_step, lanes_.count())));
     return elements;
 }
 
 SharedAccesses::Elements SharedAccesses::load_through_runtime(const Read& read) {
     pass_offsets(read.offset);
     lanes_.call_runtime(VectorCall::ReadLanes, read.object, nullptr, read.size, read.contest);
-    return load_row(read, lanes_.context.at(offsetof(VectorContext, values)));
+    return load_row(read.type, lanes_.context.at(offsetof(VectorContext, values)), read.size);
 }
 
 SharedAccesses::Elements SharedAccesses::load_or_fall_back(const Read& read,
@@ -123,13 +149,14 @@ SharedAccesses::Elements SharedAccesses::load_lanes(const Read& read) {
             return map_to_vector(elements_of(builder_, load_shared_value(read, guess->base)),
                                  [&](Value* element) { return lanes_.splat(element); });
         });
-    if (guess && guess->stride == read.size) {
-        // With the whole row in bounds, the load needs no mask.
-        const Reach row{guess->base, read.size * lanes_.count(), true, guess->holds};
+    if (guess && is_row_or_comb(guess->stride, read.size, read.type->getScalarSizeInBits() / 8)) {
+        // With the whole row in bounds, the load need not heed which lanes are active.
+        const auto step = static_cast<std::uint32_t>(guess->stride);
+        const Reach row{guess->base, step * (lanes_.count() - 1) + read.size, step, guess->holds};
         return load_or_fall_back(read, std::bind_front(&SharedAccesses::choose_path, this, read, row), [&] {
             if (read.needs_filter())
-                lanes_.call_runtime(VectorCall::ReadRow, read.object, guess->base, read.size, read.contest);
-            return load_row(read, address(read.object, guess->base));
+                check_row(false, read.object, *guess, read.size, read.contest);
+            return load_row(read.type, address(read.object, guess->base), step);
         });
     }
     if (read.needs_filter())
@@ -175,18 +202,30 @@ Value* SharedAccesses::load(CallInst& call, Contest contest) {
     return array;
 }
 
+/// One vector with each lane's elements together, and then `filler` up to the next lane's.
+Value* SharedAccesses::lay_out(ArrayRef<Value*> elements, unsigned slots_in_step, Value* filler) {
+    if (slots_in_step == 1)
+        return elements.front();
+    Value* all = elements.size() == 1 ? elements.front() : concatenateVectors(builder_, elements);
+    const unsigned count = element_count(all->getType());
+    SmallVector<int> sources;
+    for (unsigned slot = 0; slot < slots_in_step * lanes_.count(); ++slot) {
+        const unsigned element = slot % slots_in_step;
+        sources.push_back(element < elements.size() ? element * lanes_.count() + slot / slots_in_step : count);
+    }
+    return builder_.CreateShuffleVector(all, builder_.CreateVectorSplat(count, filler), sources);
+}
+
 void SharedAccesses::store(CallInst& call, Contest contest) {
     const std::uint32_t object = constant_operand(call, 0);
     Value* offset = call.getArgOperand(1);
-    const auto elements =
-        map_to_vector(drop_begin(call.args(), 2), [&](Value* element) { return lanes_.vector_of(element); });
-    const std::uint32_t size = elements.size() * elements.front()->getType()->getScalarSizeInBits() / 8;
-    Value* row = elements.size() == 1
-                     ? elements.front()
-                     : builder_.CreateShuffleVector(concatenateVectors(builder_, elements),
-                                                    createInterleaveMask(lanes_.count(), elements.size()));
+    const auto elements = map_to_vector(
+        drop_begin(call.args(), 2), [&](Value* element) { return builder_.CreateFreeze(lanes_.vector_of(element)); });
+    Value* nothing = PoisonValue::get(elements.front()->getType()->getScalarType());
+    const std::uint32_t element_bytes = nothing->getType()->getPrimitiveSizeInBits() / 8;
+    const std::uint32_t size = elements.size() * element_bytes;
     const auto write_through_runtime = [&](VectorCall how, Value* start) {
-        lanes_.context.store(builder_.CreateFreeze(row), offsetof(VectorContext, values));
+        lanes_.context.store(lay_out(elements, elements.size(), nothing), offsetof(VectorContext, values));
         lanes_.call_runtime(how, object, start, size, contest);
     };
 
@@ -194,25 +233,30 @@ void SharedAccesses::store(CallInst& call, Contest contest) {
         return write_through_runtime(VectorCall::WriteSame, lanes_.of(offset));
 
     BasicBlock* stored = lanes_.add_block("stored");
-    if (const auto guess = strides_.of(offset); guess && (guess->stride == size || lanes_.count() == 1)) {
+    std::optional<Stride> guess = strides_.of(offset);
+    if (guess && lanes_.count() == 1)
+        guess->stride = size;
+    if (guess && is_row_or_comb(guess->stride, size, element_bytes)) {
         BasicBlock* simple = lanes_.add_block("simple");
         BasicBlock* general = lanes_.add_block("general");
         lanes_.branch_expecting(guess->holds, simple, general);
         builder_.SetInsertPoint(simple);
-        if (contest == Contest::Follows)
-            builder_.CreateMaskedStore(
-                row, address(object, guess->base), Align(),
-                builder_.CreateShuffleVector(lanes_.mask, createReplicatedMask(elements.size(), lanes_.count())));
-        else
-            write_through_runtime(VectorCall::WriteRow, guess->base);
+        const unsigned slots_in_step = guess->stride / element_bytes;
+        Value* row = lay_out(elements, slots_in_step, nothing);
+        if (contest != Contest::Follows) {
+            lanes_.context.store(row, offsetof(VectorContext, values));
+            check_row(true, object, *guess, size, contest);
+        }
+        builder_.CreateMaskedStore(row, address(object, guess->base), Align(),
+                                   lay_out(Elements(elements.size(), lanes_.mask), slots_in_step, builder_.getFalse()));
         builder_.CreateBr(stored);
         builder_.SetInsertPoint(general);
     }
     // Processors scatter nothing smaller than a word.
-    if (const std::uint32_t element_bytes = size / elements.size(); contest == Contest::Follows && element_bytes >= 4) {
+    if (contest == Contest::Follows && element_bytes >= 4) {
         for (const auto [index, element] : enumerate(elements))
             builder_.CreateMaskedScatter(
-                builder_.CreateFreeze(element),
+                element,
                 builder_.CreatePtrAdd(address(object, builder_.getInt64(index * element_bytes)),
                                       lanes_.vector_of(offset)),
                 Align(), lanes_.mask);

@@ -30,26 +30,29 @@ private:
     };
     using Elements = llvm::SmallVector<llvm::Value*>;
 
-    /// Where the lanes read: all at `offset`, side by side from it, or each at its own element of it.
+    /// Where the lanes read: from a scalar `offset` on, `step` apart, or each at its own element of a vector.
     struct Reach {
         llvm::Value* offset;
         std::uint64_t bytes; ///< From each offset.
-        bool is_row = false;
+        std::uint32_t step = 0;
         llvm::Value* holds = nullptr; ///< If that is only a guess.
     };
 
+    [[nodiscard]] static bool is_row_or_comb(std::int64_t step, std::uint32_t size, std::uint32_t element_bytes);
+    void check_row(bool stores, std::uint32_t object, const Stride& row, std::uint32_t size, abi::Contest contest);
     llvm::Value* fits(const Read& read, const Reach& reach, std::size_t size_field);
     llvm::Value* is_written(const Read& read, const Reach& reach);
     /// Goes to `simple` if the kernel may do the read itself, after the runtime's check if it needs the filter.
     void choose_path(const Read& read, const Reach& reach, llvm::BasicBlock* simple, llvm::BasicBlock* general);
     llvm::Value* address(std::uint32_t object, llvm::Value* offset);
     llvm::Value* load_shared_value(const Read& read, llvm::Value* offset);
-    Elements load_row(const Read& read, llvm::Value* address);
+    Elements load_row(llvm::Type* type, llvm::Value* address, std::uint32_t step);
     Elements load_through_runtime(const Read& read);
     Elements load_or_fall_back(const Read& read, llvm::function_ref<void(llvm::BasicBlock*, llvm::BasicBlock*)> choose,
                                llvm::function_ref<Elements()> load_simply);
     Elements load_lanes(const Read& read);
     Elements gather(const Read& read);
+    llvm::Value* lay_out(llvm::ArrayRef<llvm::Value*> elements, unsigned slots_in_step, llvm::Value* filler);
     void pass_offsets(llvm::Value* offset);
 
     Lanes& lanes_;

@@ -1,9 +1,7 @@
+#include "compiler/passes/loop_evolution.h"
 #include "compiler/passes/passes.h"
 #include "compiler/vector/batch_operations.h"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
@@ -16,13 +14,10 @@ using namespace llvm;
 /// The latches of loops that may run long enough for the runtime to want a turn.
 DenseSet<const BasicBlock*> find_long_latches(Function& lane, DominatorTree& dominators, LoopInfo& loops) {
     constexpr unsigned few_iterations = 4096;
-    const TargetLibraryInfoImpl no_library;
-    TargetLibraryInfo library(no_library);
-    AssumptionCache assumptions(lane);
-    ScalarEvolution evolution(lane, library, assumptions, dominators, loops);
+    LoopEvolution evolution(lane, dominators, loops);
     DenseSet<const BasicBlock*> latches;
     for (const Loop* loop : loops.getLoopsInPreorder())
-        if (const unsigned most = evolution.getSmallConstantMaxTripCount(loop);
+        if (const unsigned most = evolution.values.getSmallConstantMaxTripCount(loop);
             most == 0 || most > few_iterations || !loop->isInnermost())
             latches.insert(loop->getLoopLatch());
     return latches;
@@ -125,7 +120,8 @@ private:
         BasicBlock* polled = lanes_.add_block("polled");
         lanes_.branch_expecting(builder_.CreateNot(lanes_.context.tick()), polled, poll);
         builder_.SetInsertPoint(poll);
-        lanes_.tell_runtime(offsetof(abi::VectorContext, poll), builder_.getInt64(0));
+        lanes_.tell_runtime(offsetof(abi::VectorContext, poll),
+                            builder_.CreateZExt(lanes_.bits(lanes_.mask), builder_.getInt64Ty()));
         builder_.CreateBr(polled);
         builder_.SetInsertPoint(polled);
     }

@@ -157,7 +157,7 @@ ExactWorker::Outcome ExactWorker::advance(std::uint32_t index) {
 std::optional<ExactWorker::Outcome> ExactWorker::yield(WorkItem& item, const abi::Suspension& place) {
     const std::uint32_t index = group_.current().item;
     item.watch.observe(*this, place, *bindings_, memory_);
-    limits_.pulse->note_steps(index, item.watch.steps(), item.watch.lasting_loop());
+    limits_.pulse->note_steps(group_.current(), item.watch.steps(), item.watch.lasting_loop());
     limits_.pulse->offer_faults(group_.faults);
     item.fuel = item.watch.quantum() - 1;
     if (item.garbage_branches > garbage_branch_limit_) {

@@ -22,9 +22,9 @@ void summarise(const History& history, const History::Word* words, std::uint64_t
 
 RaceChecker::RaceChecker(RunningGroup& group, AsyncCopies& copies)
     : group_(group), copies_(copies),
-      pages_(history_bytes, [this](const std::byte* cells, std::uint32_t region, std::uint64_t bytes, PageSummary& to) {
-          summarise(global_, reinterpret_cast<const History::Word*>(cells), bytes, bindings_->regions[region].granule,
-                    to);
+      pages_(history_bytes, [this](const TouchedPages::Page& page, PageSummary& summary) {
+          summarise(global_, reinterpret_cast<const History::Word*>(page.cells), page.bytes,
+                    bindings_->regions[page.region].granule, summary);
       }) {}
 
 void RaceChecker::begin_launch(const Bindings& bindings, Speculation* speculation) {

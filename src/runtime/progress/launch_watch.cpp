@@ -56,7 +56,7 @@ void AttemptWatch::show_activity() {
     Progress progress{launch_->launch_number_, stopwatch_.seconds()};
     for (const Pulse& pulse : pulses_) {
         const Pulse::Reading reading = pulse.read();
-        progress.groups_done += std::max<std::uint64_t>(reading.groups_begun, 1) - 1;
+        progress.groups_done += reading.groups_done;
         progress.suspects += reading.suspects;
         progress.busiest = reading.steps >= progress.busiest.steps ? reading : progress.busiest;
     }

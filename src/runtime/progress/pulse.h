@@ -13,7 +13,7 @@ public:
     static constexpr std::uint32_t unknown_loop = ~0U;
 
     struct Reading {
-        std::uint64_t groups_begun = 0;
+        std::uint64_t groups_done = 0;
         std::uint64_t suspects = 0;
         ItemId running;
         std::uint64_t steps = 0; ///< Loop iterations of `running`; 0 until it has taken many.
@@ -22,22 +22,23 @@ public:
         std::uint64_t longest_steps = 0;
     };
 
-    void begin_group(std::uint64_t group) {
-        groups_begun_ = groups_begun_ + 1;
-        group_ = group;
+    void begin_groups(std::uint64_t first, std::uint64_t done_before) {
+        groups_done_ = done_before;
+        group_ = first;
         steps_ = 0;
     }
 
-    void count_suspect() { suspects_ = suspects_ + 1; }
+    void count_suspects(std::uint64_t count) { suspects_ = suspects_ + count; }
 
     /// A work-item has taken this many loop iterations, and goes on.
-    void note_steps(std::uint32_t item, std::uint64_t steps, std::uint32_t loop = unknown_loop) {
-        item_ = item;
+    void note_steps(ItemId id, std::uint64_t steps, std::uint32_t loop = unknown_loop) {
+        group_ = id.group;
+        item_ = id.item;
         steps_ = steps;
         loop_ = loop;
         if (steps > longest_steps_) {
-            longest_group_ = std::uint64_t{group_};
-            longest_item_ = item;
+            longest_group_ = id.group;
+            longest_item_ = id.item;
             longest_steps_ = steps;
         }
     }
@@ -52,7 +53,7 @@ public:
 
     /// Its fields may be from slightly different moments.
     [[nodiscard]] Reading read() const {
-        return {groups_begun_, suspects_, {group_, item_}, steps_, loop_, {longest_group_, longest_item_},
+        return {groups_done_,  suspects_, {group_, item_}, steps_, loop_, {longest_group_, longest_item_},
                 longest_steps_};
     }
 
@@ -81,7 +82,7 @@ private:
             on_faults(all);
     }
 
-    Relaxed<std::uint64_t> groups_begun_, suspects_, group_, steps_, longest_group_, longest_steps_;
+    Relaxed<std::uint64_t> groups_done_, suspects_, group_, steps_, longest_group_, longest_steps_;
     Relaxed<std::uint32_t> item_, loop_, longest_item_;
     Relaxed<bool> wants_faults_;
 };

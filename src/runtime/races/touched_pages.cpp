@@ -62,7 +62,7 @@ bool TouchedPages::retire() {
     std::size_t seen_before = 0;
     for (const auto& [region, page] : touched_) {
         PageSummary summary{};
-        summariser_(cells(region, page, false), region, bytes_in(region, page), summary);
+        summariser_({cells(region, page, false), region, page * page_bytes, bytes_in(region, page)}, summary);
         const Speculation::Merge merge = speculation_->merge(region, page, summary);
         agrees &= merge != Speculation::Merge::Conflict;
         seen_before += merge != Speculation::Merge::First;

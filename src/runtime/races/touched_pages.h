@@ -7,9 +7,14 @@ namespace gridsan::runtime {
 /// One worker's race cells for global memory, made for each page as it is first touched.
 class TouchedPages {
 public:
-    /// Fills a summary from the cells of a page of that region, which holds that many bytes.
-    using Summariser =
-        std::function<void(const std::byte* cells, std::uint32_t region, std::uint64_t bytes, PageSummary&)>;
+    struct Page {
+        const std::byte* cells;
+        std::uint32_t region;
+        std::uint64_t offset; ///< In the region.
+        std::uint64_t bytes;
+    };
+    /// Fills a summary from the cells of a page that is being retired.
+    using Summariser = std::function<void(const Page&, PageSummary&)>;
     /// The size of the cells for so many bytes of that region.
     using Sizer = std::function<std::uint64_t(std::uint32_t region, std::uint64_t bytes)>;
 

@@ -40,6 +40,7 @@ struct Clock {
 
 using Row [[gnu::vector_size(64)]] = std::uint32_t;
 inline constexpr unsigned row_cells = sizeof(Row) / sizeof(std::uint32_t);
+inline constexpr Row row_indices{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 using RowBits = bool __attribute__((ext_vector_type(row_cells)));
 
 /// A bit for each condition that is not zero.

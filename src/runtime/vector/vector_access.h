@@ -7,14 +7,23 @@
 
 namespace gridsan::runtime {
 
+/// Which bytes the lanes of an access cover, from wherever they start.
+struct LaneShape {
+    std::uint32_t size; ///< Of each lane's part.
+    std::uint32_t step; ///< From one lane to the next, in a row and among the values.
+    std::uint32_t mask;
+    unsigned granule_shift;
+};
+
 /// One access of a batch, and its passage through the race filter. Everything is inlined into functions that are
 /// compiled for each processor, with the common sizes as constants. A result of false means that the group is suspect.
 class VectorAccess {
 public:
-    [[gnu::always_inline]] VectorAccess(VectorWorker& worker, VectorTarget& target, std::uint32_t size,
-                                        unsigned granule_shift, std::uint32_t mask, filter::Kind kind, bool stores)
-        : worker(worker), target(target), size(size), mask(mask), granule_shift_(granule_shift), kind_(kind),
-          stores_(stores), first_item_(worker.first_item), local_group_(worker.local_group), cells_(target.cells),
+    [[gnu::always_inline]] VectorAccess(VectorWorker& worker, VectorTarget& target, const LaneShape& shape,
+                                        filter::Kind kind, bool stores)
+        : worker(worker), target(target), size(shape.size), step(shape.step), mask(shape.mask),
+          granule_shift_(shape.granule_shift), kind_(kind), stores_(stores), first_item_(worker.first_item),
+          local_group_(worker.local_group), cells_(target.cells),
           clock_(target.watch == Watch::LocalCells ? worker.local_clock_ : worker.global_clock_) {}
 
     static VectorTarget& target_of(VectorWorker& worker, std::uint32_t object) { return worker.targets_[object]; }
@@ -34,41 +43,51 @@ public:
         return true;
     }
 
-    [[nodiscard, gnu::always_inline]] bool has_gaps() const { return (mask & (mask + 1)) != 0; }
-    [[nodiscard, gnu::always_inline]] std::uint32_t row_bytes() const { return std::bit_width(mask) * size; }
+    [[nodiscard, gnu::always_inline]] bool has_gaps() const { return step != size || (mask & (mask + 1)) != 0; }
+    [[nodiscard, gnu::always_inline]] std::uint32_t row_bytes() const {
+        return (std::bit_width(mask) - 1) * step + size;
+    }
 
     template <Watch watch>
     [[gnu::always_inline]] bool mark_lane(unsigned lane, std::uint64_t offset) {
         if constexpr (watch == Watch::Pages)
             return save_pages(offset, size);
         if constexpr (watch == Watch::Claims)
-            return claim(offset, size);
+            return claim_all(offset, size);
         if constexpr (watch == Watch::GlobalCells || watch == Watch::LocalCells)
             for (std::uint32_t done = 0; done < size; done += 1U << granule_shift_)
-                if (!mark_cell < watch == Watch::LocalCells > (lane, offset + done, lane * size + done))
+                if (!mark_cell < watch == Watch::LocalCells > (lane, offset + done, lane * step + done))
                     return false;
         return true;
+    }
+
+    /// Whether mark_row() can take the lanes together.
+    [[nodiscard, gnu::always_inline]] bool steps_by_granules() const {
+        return step == size || step % (1U << granule_shift_) == 0;
     }
 
     /// The row must be in bounds up to its last active lane.
     template <Watch watch>
     [[gnu::always_inline]] bool mark_row(std::uint64_t offset) {
-        const std::uint64_t in_page = (target.begin + offset) % page_bytes;
-        const bool splits_cells =
-            in_page + row_bytes() > page_bytes && in_page % (filter::row_cells << granule_shift_) != 0;
-        if ((watch == Watch::Claims && has_gaps()) || (watch == Watch::GlobalCells && splits_cells))
-            return each_lane([&](unsigned lane) __attribute__((always_inline)) {
-                return mark_lane<watch>(lane, offset + lane * size);
-            });
         if constexpr (watch == Watch::Pages)
             return save_pages(offset, row_bytes());
         if constexpr (watch == Watch::Claims)
-            return claim(offset, row_bytes());
-        if constexpr (watch == Watch::GlobalCells || watch == Watch::LocalCells)
-            for (std::uint32_t first = 0; first << granule_shift_ < row_bytes(); first += filter::row_cells)
-                if (!mark_cells < watch == Watch::LocalCells > (offset, first))
-                    return false;
+            return has_gaps() ? claim_around_gaps(offset) : claim_all(offset, row_bytes());
+        if constexpr (watch == Watch::GlobalCells || watch == Watch::LocalCells) {
+            constexpr bool is_local = watch == Watch::LocalCells;
+            const std::uint32_t granules = row_bytes() >> granule_shift_;
+            const std::uint32_t in_first_page = (page_bytes - (target.begin + offset) % page_bytes) >> granule_shift_;
+            if (is_local || granules <= in_first_page) [[likely]]
+                return mark_stretch<is_local>(offset, 0, granules, false);
+            return mark_stretch<is_local>(offset, 0, in_first_page, true) &&
+                   mark_stretch<is_local>(offset, in_first_page, granules, false);
+        }
         return true;
+    }
+
+    /// Where this worker sums what it adds to a word that is watched by Watch::Sums.
+    [[nodiscard, gnu::always_inline]] std::byte* sum_at(std::uint64_t offset) const {
+        return page_of(target.begin + offset) + (target.begin + offset) % page_bytes;
     }
 
     /// For a read of local memory that needs no mark: whether this group has written the bytes.
@@ -90,10 +109,32 @@ public:
 
     VectorWorker& worker;
     VectorTarget& target;
-    const std::uint32_t size; ///< Of each lane's part.
+    const std::uint32_t size;
+    const std::uint32_t step;
     const std::uint32_t mask;
 
 private:
+    /// Sixteen granules of a row: the lane of each, and whether that lane touches it.
+    struct Owners {
+        filter::Row lane;
+        filter::Row is_active;
+    };
+
+    [[nodiscard, gnu::always_inline]] Owners owners_from(std::uint32_t first) const {
+        using filter::Row;
+        const Row index = filter::row_indices + first;
+        const std::uint32_t granules_in_step = step >> granule_shift_;
+        if (granules_in_step == 1)
+            return {index, __builtin_convertvector(
+                               __builtin_bit_cast(filter::RowBits, static_cast<std::uint16_t>(mask >> first)), Row)};
+        const Row none{};
+        const Row lane = index * ((1U << 20) / granules_in_step + 1) >> 20;
+        const Row is_active = lane < abi::max_lanes ? (none + mask) >> (lane % abi::max_lanes) & 1 : none;
+        if (step == size)
+            return {lane, is_active};
+        return {lane, index - lane * granules_in_step < size >> granule_shift_ ? is_active : none};
+    }
+
     /// The cells of local memory also tell whether it has been written: the first access to get through is a write.
     template <bool is_local>
     [[nodiscard, gnu::always_inline]] bool needs_writes() const {
@@ -110,21 +151,44 @@ private:
                (bytes == 1 || page_of(target.begin + offset + bytes - 1) != nullptr);
     }
 
-    [[gnu::always_inline]] bool claim(std::uint64_t offset, std::uint32_t bytes) {
-        std::uint64_t at = target.begin + offset;
-        for (std::uint32_t granules = bytes >> granule_shift_; granules != 0;) {
-            const std::uint64_t index = at % page_bytes >> granule_shift_;
-            const std::uint32_t count = std::min<std::uint32_t>(granules, 64 - index % 64);
-            const std::uint64_t claimed = ~0ULL >> (64 - count) << index % 64;
-            std::uint64_t& word = reinterpret_cast<std::uint64_t*>(page_of(at))[index / 64];
-            if ((word & claimed) != 0) [[unlikely]] {
-                worker.reason_ = VectorWorker::Outcome::Reclaimed;
-                worker.reclaimed_region_ = target.region;
+    [[gnu::always_inline]] bool claim_in_word(std::uint64_t at, std::uint64_t granules) {
+        std::uint64_t& word = reinterpret_cast<std::uint64_t*>(page_of(at))[(at % page_bytes >> granule_shift_) / 64];
+        if ((word & granules) != 0) [[unlikely]] {
+            worker.reason_ = VectorWorker::Outcome::Reclaimed;
+            worker.reclaimed_region_ = target.region;
+            return false;
+        }
+        word |= granules;
+        return true;
+    }
+
+    /// `granules` has a bit for each of up to 64 from `offset` on.
+    [[gnu::always_inline]] bool claim(std::uint64_t offset, std::uint64_t granules) {
+        const std::uint64_t at = target.begin + offset;
+        const unsigned skipped = (at >> granule_shift_) % 64;
+        const std::uint64_t spilled = granules >> 1 >> (63 - skipped);
+        return claim_in_word(at, granules << skipped) &&
+               (spilled == 0 || claim_in_word(at + ((64 - skipped) << granule_shift_), spilled));
+    }
+
+    [[gnu::always_inline]] bool claim_all(std::uint64_t offset, std::uint32_t bytes) {
+        std::uint32_t granules = bytes >> granule_shift_;
+        for (; granules > 64; granules -= 64, offset += 64U << granule_shift_)
+            if (!claim(offset, ~0ULL))
                 return false;
-            }
-            word |= claimed;
-            at += count << granule_shift_;
-            granules -= count;
+        return claim(offset, ~0ULL >> (64 - granules));
+    }
+
+    [[gnu::always_inline]] bool claim_around_gaps(std::uint64_t offset) {
+        if (step >> granule_shift_ == 1)
+            return claim(offset, mask);
+        const std::uint32_t count = row_bytes() >> granule_shift_;
+        for (std::uint32_t first = 0; first < count; first += 64) {
+            std::uint64_t granules = 0;
+            for (std::uint32_t done = 0; done < 64 && first + done < count; done += filter::row_cells)
+                granules |= std::uint64_t{filter::bits(owners_from(first + done).is_active)} << done;
+            if (!claim(offset + (first << granule_shift_), granules))
+                return false;
         }
         return true;
     }
@@ -146,10 +210,10 @@ private:
         const std::uint32_t ticket = clock_.current + (first_item_ + lane) * filter::one_ticket;
         std::uint32_t& cell = *cell_at<is_local>(offset);
         const auto apply = [&](std::uint32_t old) __attribute__((always_inline)) {
-            const filter::Step<std::uint32_t> step(old, ticket, clock_);
+            const filter::Step<std::uint32_t> next(old, ticket, clock_);
             std::uint32_t is_changed = 0;
             if (stores_) {
-                step.follows_write(is_changed);
+                next.follows_write(is_changed);
                 is_changed = is_changed != 0 && changes(offset, value_offset);
                 if (is_local && old < local_group_)
                     --target.unwritten_cells;
@@ -157,7 +221,7 @@ private:
             if (needs_writes<is_local>() && old < local_group_) [[unlikely]]
                 return meet_undefined();
             std::uint32_t is_suspect = 0;
-            step.finish(kind_, ticket, is_changed, old, is_suspect);
+            next.finish(kind_, ticket, is_changed, old, is_suspect);
             cell = old;
             return is_suspect == 0;
         };
@@ -188,19 +252,26 @@ private:
         return cell;
     }
 
-    /// Sixteen granules that lie in one page, starting at the `first`th of a row.
+    /// Those granules of a row lie in one page. `is_cut` if the row goes on after them.
     template <bool is_local>
-    [[gnu::always_inline]] bool mark_cells(std::uint64_t offset, std::uint32_t first) {
+    [[gnu::always_inline]] bool mark_stretch(std::uint64_t offset, std::uint32_t begin, std::uint32_t end,
+                                             bool is_cut) {
+        for (std::uint32_t first = begin; first < end; first += filter::row_cells) {
+            Owners owners = owners_from(first);
+            if (is_cut)
+                owners.is_active = filter::row_indices + first < end ? owners.is_active : filter::Row{};
+            if (!mark_cells<is_local>(offset, first, owners))
+                return false;
+        }
+        return true;
+    }
+
+    /// Sixteen granules, starting at the `first`th of a row.
+    template <bool is_local>
+    [[gnu::always_inline]] bool mark_cells(std::uint64_t offset, std::uint32_t first, const Owners& owners) {
         using filter::Row;
         const Row none{};
-        const std::uint32_t cells_in_lane = size >> granule_shift_;
-        Row lane = Row{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} + first;
-        Row is_active = __builtin_convertvector(
-            __builtin_bit_cast(filter::RowBits, static_cast<std::uint16_t>(mask >> first % abi::max_lanes)), Row);
-        if (cells_in_lane != 1) {
-            lane = lane * ((1U << 20) / cells_in_lane + 1) >> 20;
-            is_active = lane < abi::max_lanes ? (none + mask) >> (lane % abi::max_lanes) & 1 : none;
-        }
+        const auto& [lane, is_active] = owners;
         const Row ticket = clock_.current + (first_item_ + lane) * filter::one_ticket;
         const std::uint32_t skipped = first << granule_shift_;
         std::uint32_t* row = cell_at<is_local>(offset + skipped);
@@ -217,10 +288,17 @@ private:
             return true;
         }
 
-        const filter::Step<Row> step(cells, ticket, clock_);
+        // In global memory, nothing has touched most bytes yet.
+        if (!is_local && filter::bits(is_active != 0 ? cells : none) == 0) {
+            cells = is_active != 0 ? ticket | first_cell(0) : cells;
+            std::memcpy(row, &cells, sizeof cells);
+            return true;
+        }
+
+        const filter::Step<Row> next(cells, ticket, clock_);
         Row is_changed{};
         if (stores_) {
-            step.follows_write(is_changed);
+            next.follows_write(is_changed);
             if (const unsigned rewritten = filter::bits(is_active != 0 ? is_changed : none); rewritten != 0)
                 find_changes(rewritten, offset + skipped, skipped, is_changed);
             if (is_local && target.unwritten_cells != 0)
@@ -230,7 +308,7 @@ private:
             return meet_undefined();
         Row updated = cells;
         Row is_suspect;
-        step.finish(kind_, ticket, is_changed, updated, is_suspect);
+        next.finish(kind_, ticket, is_changed, updated, is_suspect);
         cells = is_active != 0 ? updated : cells;
         std::memcpy(row, &cells, sizeof cells);
         return filter::bits(is_active != 0 ? is_suspect : none) == 0;

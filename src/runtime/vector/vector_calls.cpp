@@ -12,13 +12,12 @@ using abi::VectorCall;
 template <VectorCall call, Watch watch>
 class Transfer {
 public:
-    static constexpr bool stores =
-        call == VectorCall::WriteRow || call == VectorCall::WriteSame || call == VectorCall::WriteLanes;
+    static constexpr bool stores = call == VectorCall::WriteRow || call == VectorCall::WriteComb ||
+                                   call == VectorCall::WriteSame || call == VectorCall::WriteLanes;
 
-    [[gnu::always_inline]] Transfer(VectorWorker& worker, VectorTarget& target, std::uint32_t size,
-                                    unsigned granule_shift, std::uint32_t mask, Contest contest)
-        : access_(worker, target, size, granule_shift, mask, kind_of(target, contest), stores), size_(size),
-          contest_(contest), data_(target.data), shadow_(watch == Watch::LocalCells ? nullptr : target.shadow),
+    [[gnu::always_inline]] Transfer(VectorWorker& worker, VectorTarget& target, const LaneShape& shape, Contest contest)
+        : access_(worker, target, shape, kind_of(target, contest), stores), size_(shape.size), contest_(contest),
+          data_(target.data), shadow_(watch == Watch::LocalCells ? nullptr : target.shadow),
           offsets_(worker.offsets.data()), values_(worker.values.data()),
           limit_(kind_of(target, contest) == filter::read ? target.readable
                  : stores && contest != Contest::Leads    ? target.writable
@@ -27,7 +26,9 @@ public:
     [[gnu::always_inline]] bool perform(std::uint64_t offset) {
         switch (call) {
         case VectorCall::ReadRow:
-        case VectorCall::WriteRow: return row(offset);
+        case VectorCall::ReadComb:
+        case VectorCall::WriteRow:
+        case VectorCall::WriteComb: return check_row(offset);
         case VectorCall::ReadSame:
         case VectorCall::WriteSame: {
             // Two lanes stand for all: that is enough to mark the bytes as shared.
@@ -63,6 +64,7 @@ private:
         case 8: std::memcpy(to, from, 8); break;
         case 16: std::memcpy(to, from, 16); break;
         case 64: std::memcpy(to, from, 64); break;
+        case 128: std::memcpy(to, from, 128); break;
         default: std::memcpy(to, from, bytes);
         }
     }
@@ -105,33 +107,41 @@ private:
         return true;
     }
 
-    [[gnu::always_inline]] bool row(std::uint64_t offset) {
-        if (!fits(offset, access_.row_bytes())) [[unlikely]]
+    [[gnu::always_inline]] bool check_row(std::uint64_t offset) {
+        if (!fits(offset, access_.row_bytes()) || !access_.steps_by_granules()) [[unlikely]]
             return access_.each_lane([&](unsigned lane) __attribute__((always_inline)) {
-                return move(lane, offset + lane * size_, contest_);
+                return check(lane, offset + lane * access_.step, contest_);
             });
         if (contest_ != Contest::Follows && !access_.mark_row<watch>(offset))
             return false;
-        const auto finish = [&](std::uint32_t from, std::uint32_t bytes) __attribute__((always_inline)) {
-            if (stores)
-                copy(data_ + offset + from, values_ + from, bytes);
-            return update_shadow(offset + from, bytes);
-        };
-        if (!access_.has_gaps() || (!stores && shadow_ == nullptr))
-            return finish(0, access_.row_bytes());
-        return access_.each_lane([&](unsigned lane)
-                                     __attribute__((always_inline)) { return finish(lane * size_, size_); });
+        if (shadow_ == nullptr || !access_.has_gaps())
+            return update_shadow(offset, access_.row_bytes());
+        return access_.each_lane([&](unsigned lane) __attribute__((always_inline)) {
+            return update_shadow(offset + lane * access_.step, size_);
+        });
+    }
+
+    [[gnu::always_inline]] bool move_row(std::uint64_t offset) {
+        if (!check_row(offset))
+            return false;
+        if (!stores)
+            copy(values_, data_ + offset, access_.row_bytes());
+        else if (!access_.has_gaps())
+            copy(data_ + offset, values_, access_.row_bytes());
+        else
+            return access_.each_lane([&](unsigned lane) __attribute__((always_inline)) {
+                copy(data_ + offset + lane * size_, values_ + lane * size_, size_);
+                return true;
+            });
+        return true;
     }
 
     [[gnu::always_inline]] bool lanes() {
         // Rows that the compiler did not foresee, or that are not quiet, come here too.
         const std::uint64_t start = offsets_[0];
         if (access_.each_lane([&](unsigned lane) { return offsets_[lane] == start + lane * size_; }) &&
-            fits(start, access_.row_bytes())) {
-            if (!stores)
-                copy(values_, data_ + start, access_.row_bytes());
-            return row(start);
-        }
+            fits(start, access_.row_bytes()))
+            return move_row(start);
         const auto move_all = [&](Contest contest) __attribute__((always_inline)) {
             return access_.each_lane(
                 [&](unsigned lane) __attribute__((always_inline)) { return move(lane, offsets_[lane], contest); });
@@ -146,14 +156,16 @@ private:
     template <class Word>
     [[gnu::always_inline]] bool atomic(int operation) {
         auto* operands = reinterpret_cast<std::uint64_t*>(values_);
-        const bool is_shared = watch == Watch::None || (watch != Watch::LocalCells && access_.is_parallel());
+        const bool is_shared =
+            watch == Watch::None || (watch != Watch::LocalCells && watch != Watch::Sums && access_.is_parallel());
         const auto apply = [&](int fixed_operation, Contest contest) __attribute__((always_inline)) {
             return access_.each_lane([&](unsigned lane) __attribute__((always_inline)) {
                 const std::uint64_t offset = offsets_[lane];
                 if (!check(lane, offset, contest))
                     return false;
-                operands[lane] = apply_atomic<Word>(data_ + offset, is_shared, fixed_operation, operands[lane],
-                                                    access_.worker.expected[lane]);
+                std::byte* word = watch == Watch::Sums ? access_.sum_at(offset) : data_ + offset;
+                operands[lane] =
+                    apply_atomic<Word>(word, is_shared, fixed_operation, operands[lane], access_.worker.expected[lane]);
                 return true;
             });
         };
@@ -182,14 +194,19 @@ template <VectorCall call, Watch watch, std::uint32_t fixed_size>
                                             std::uint32_t size, std::uint32_t mask, Contest contest) {
     auto& worker = *static_cast<VectorWorker*>(context);
     VectorTarget& target = VectorAccess::target_of(worker, object);
+    const auto perform = [&](std::uint32_t lanes) __attribute__((always_inline)) {
+        const std::uint32_t bytes = fixed_size != 0 ? fixed_size : size;
+        const bool is_comb = call == VectorCall::ReadComb || call == VectorCall::WriteComb;
+        const LaneShape shape{bytes, is_comb ? worker.comb_step : bytes, lanes,
+                              fixed_size != 0 ? std::countr_zero(fixed_size) : target.granule_shift};
+        return Transfer<call, watch>(worker, target, shape, contest).perform(offset);
+    };
     // Most batches are whole, which a constant mask makes much of.
-    constexpr std::uint32_t whole = (1U << filter::row_cells) - 1;
-    if (fixed_size != 0 && mask == whole)
-        return Transfer<call, watch>(worker, target, fixed_size, std::countr_zero(fixed_size), whole, contest)
-            .perform(offset);
-    return Transfer<call, watch>(worker, target, fixed_size != 0 ? fixed_size : size,
-                                 fixed_size != 0 ? std::countr_zero(fixed_size) : target.granule_shift, mask, contest)
-        .perform(offset);
+    if (fixed_size != 0 && mask == 0xffffffff)
+        return perform(0xffffffff);
+    if (fixed_size != 0 && mask == 0xffff)
+        return perform(0xffff);
+    return perform(mask);
 }
 
 template <Watch watch, VectorCall... calls>
@@ -210,17 +227,22 @@ abi::VectorAccessors list_accessors(bool has_word_granules) {
 template <Watch watch>
 std::array<abi::VectorAccessors, 2> accessors_watching() {
     using enum VectorCall;
-    const auto list = list_accessors<watch, ReadRow, ReadSame, ReadLanes, WriteRow, WriteSame, WriteLanes, Atomic>;
-    return {list(false), list(true)};
+    if constexpr (watch == Watch::Sums) {
+        return {list_accessors<watch, Atomic>(false), list_accessors<watch, Atomic>(true)};
+    } else {
+        const auto list = list_accessors<watch, ReadRow, ReadComb, ReadSame, ReadLanes, WriteRow, WriteComb, WriteSame,
+                                         WriteLanes, Atomic>;
+        return {list(false), list(true)};
+    }
 }
 
 } // namespace
 
 const abi::VectorAccessors& accessors_for(const VectorTarget& target) {
     using enum Watch;
-    static const std::array tables{accessors_watching<None>(), accessors_watching<Pages>(),
-                                   accessors_watching<Claims>(), accessors_watching<GlobalCells>(),
-                                   accessors_watching<LocalCells>()};
+    static const std::array tables{accessors_watching<None>(),        accessors_watching<Pages>(),
+                                   accessors_watching<Sums>(),        accessors_watching<Claims>(),
+                                   accessors_watching<GlobalCells>(), accessors_watching<LocalCells>()};
     return tables[static_cast<std::size_t>(target.watch)][target.granule_shift == 2];
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/vector/vector_worker.h"
 
 #include "runtime/grid.h"
+#include "runtime/memory/atomics.h"
 #include "support/cpu_dispatch.h"
 
 #include <algorithm>
@@ -12,6 +13,8 @@ namespace gridsan::runtime {
 namespace {
 
 constexpr std::int64_t steps_between_polls = 1 << 16;
+/// Workers seldom meet on one cache line of a larger buffer.
+constexpr std::uint64_t most_summed_bytes = 256 << 10;
 constexpr std::uint32_t half_of_tickets = 1U << 31;
 constexpr std::uint32_t last_interval = filter::in_transit - 4096 * filter::one_ticket;
 
@@ -29,6 +32,12 @@ constexpr std::uint32_t last_interval = filter::in_transit - 4096 * filter::one_
     }
 }
 
+void add_sums(const std::byte* sums, std::byte* words, std::uint64_t bytes) {
+    for (std::uint64_t at = 0; at + sizeof(std::uint32_t) <= bytes; at += sizeof(std::uint32_t))
+        if (const std::uint32_t sum = *reinterpret_cast<const std::uint32_t*>(sums + at); sum != 0)
+            apply_atomic<std::uint32_t>(words + at, true, GRIDSAN_ATOMIC_ADD, sum, 0);
+}
+
 } // namespace
 
 Watch VectorWorker::watch_for(std::uint32_t object) const {
@@ -37,14 +46,17 @@ Watch VectorWorker::watch_for(std::uint32_t object) const {
     if (!bindings_->regions[region].is_written)
         return Watch::None;
     const bool has_one_kind = !declared.has_plain_access || (declared.gets_one_value && !declared.is_read);
+    const bool is_worth_summing =
+        declared.is_only_added_to && is_parallel_ && bindings_->regions[region].memory->size() <= most_summed_bytes;
     if (has_one_kind && !bindings_->has_aliases && !bindings_->kernel.code().decodes_pointers)
-        return Watch::Pages;
+        return is_worth_summing ? Watch::Sums : Watch::Pages;
     return bindings_->kernel.regions_with_cells.contains(region) ? Watch::GlobalCells : Watch::Claims;
 }
 
 std::uint64_t VectorWorker::filter_bytes(std::uint32_t region, std::uint64_t bytes) const {
     const std::uint64_t granules = bytes / bindings_->regions[region].granule;
     switch (region_watches_[region]) {
+    case Watch::Sums: return bytes;
     case Watch::Claims: return (granules + 63) / 64 * sizeof(std::uint64_t);
     // Cells have a spare row, so that a row may start at any of them.
     case Watch::GlobalCells: return (granules + 2 * filter::row_cells) * sizeof(std::uint32_t);
@@ -52,19 +64,24 @@ std::uint64_t VectorWorker::filter_bytes(std::uint32_t region, std::uint64_t byt
     }
 }
 
-void VectorWorker::summarise(const std::byte* cells, std::uint32_t region, std::uint64_t bytes,
-                             PageSummary& summary) const {
+void VectorWorker::summarise(const TouchedPages::Page& page, PageSummary& summary) const {
     static const auto from_cells = for_this_cpu<summarise_cells>();
-    if (region_watches_[region] == Watch::GlobalCells)
-        return from_cells(cells, bytes, bindings_->regions[region].granule, summary);
-    std::memcpy(summary.plain.data(), cells, filter_bytes(region, bytes));
-    std::memcpy(summary.atomic.data(), cells, filter_bytes(region, bytes));
+    const Region& region = bindings_->regions[page.region];
+    switch (region_watches_[page.region]) {
+    case Watch::GlobalCells: return from_cells(page.cells, page.bytes, region.granule, summary);
+    case Watch::Sums: return add_sums(page.cells, region.memory->data() + page.offset, page.bytes);
+    default:
+        std::memcpy(summary.plain.data(), page.cells, filter_bytes(page.region, page.bytes));
+        std::memcpy(summary.atomic.data(), page.cells, filter_bytes(page.region, page.bytes));
+    }
 }
 
 VectorWorker::VectorWorker()
     : pages_(std::bind_front(&VectorWorker::filter_bytes, this), std::bind_front(&VectorWorker::summarise, this)) {
     common.objects = views_.data<abi::ObjectView>();
-    poll = [](abi::VectorContext* self, std::uint64_t) { return static_cast<VectorWorker*>(self)->refuel(); };
+    poll = [](abi::VectorContext* self, std::uint64_t lanes) {
+        return static_cast<VectorWorker*>(self)->refuel(lanes);
+    };
     epoch = [](abi::VectorContext* self, std::uint64_t is_new) {
         return static_cast<VectorWorker*>(self)->begin_epoch(is_new != 0);
     };
@@ -72,7 +89,10 @@ VectorWorker::VectorWorker()
 
 void VectorWorker::begin_launch(const Bindings& bindings, const Variant& variant, Speculation& speculation,
                                 bool is_parallel, const Limits& limits) {
-    items_ = volume(bindings.launch.grid.local);
+    const auto& shape = variant.request.local_size;
+    items_ = shape[0] * shape[1] * shape[2];
+    row_lanes_ = shape[0];
+    has_idle_lanes_ = variant.request.has_idle_lanes;
     entry_ = reinterpret_cast<abi::VectorEntry>(variant.entry);
     bindings_ = &bindings;
     limits_ = limits;
@@ -160,8 +180,16 @@ void VectorWorker::loosen(const Bindings& bindings, std::uint32_t index) {
     bind_unchecked(marks, shadow.marks.data() + object.begin, object.view.size, shadow.blank != 0 ? ~0ULL : 0);
 }
 
-VectorWorker::Outcome VectorWorker::run_group(const Extent& group) {
-    set_query(common.queries, GRIDSAN_GROUP_ID, group);
+VectorWorker::Outcome VectorWorker::run_groups(const Extent& first, std::uint64_t count) {
+    first_group_ = first;
+    set_query(common.queries, GRIDSAN_GROUP_ID, first);
+    if (has_idle_lanes_) {
+        const Grid& grid = bindings_->launch.grid;
+        const std::uint64_t start = first[0] * grid.local[0];
+        common.queries[GRIDSAN_GROUP_ID][0] = 0;
+        common.queries[GRIDSAN_GLOBAL_OFFSET][0] = grid.offset[0] + start;
+        common.queries[GRIDSAN_LOCAL_SIZE][0] = std::min(count * grid.local[0], grid.global[0] - start);
+    }
     common.fuel = steps_between_polls;
     if (std::exchange(group_steps_, 0) != 0)
         std::ranges::fill(batch_steps_, 0);
@@ -225,7 +253,17 @@ bool VectorWorker::begin_epoch(bool is_new_sub_group) {
     return local_clock_.current < last_interval;
 }
 
-bool VectorWorker::refuel() {
+ItemId VectorWorker::item_of(std::uint32_t lane) const {
+    const Grid& grid = bindings_->launch.grid;
+    const std::uint32_t column = lane % row_lanes_;
+    Extent group = first_group_;
+    group[0] += column / grid.local[0];
+    const Extent counts = group_counts(grid);
+    return {(group[2] * counts[1] + group[1]) * counts[0] + group[0],
+            static_cast<std::uint32_t>(lane / row_lanes_ * size_of_group(grid, group)[0] + column % grid.local[0])};
+}
+
+bool VectorWorker::refuel(std::uint32_t active_lanes) {
     common.fuel = steps_between_polls;
     group_steps_ += steps_between_polls;
     batch_steps_[first_item / lanes_] += steps_between_polls;
@@ -235,7 +273,7 @@ bool VectorWorker::refuel() {
         reason_ = Outcome::OverBudget;
     else if (group_steps_ > limits_.patience)
         reason_ = Outcome::Slow;
-    limits_.pulse->note_steps(first_item, batch_steps_[first_item / lanes_]);
+    limits_.pulse->note_steps(item_of(first_item + std::countr_zero(active_lanes)), batch_steps_[first_item / lanes_]);
     return reason_ == Outcome::Suspect;
 }
 

@@ -12,6 +12,7 @@ namespace gridsan::runtime {
 enum class Watch : std::uint8_t {
     None,   ///< Nothing writes it.
     Pages,  ///< All of its accesses go together, so only its pages are saved.
+    Sums,   ///< It is only added to, so each worker sums by itself and adds that when its history is retired.
     Claims, ///< One bit for each granule, which suffices as long as none is touched twice.
     GlobalCells,
     LocalCells,
@@ -55,8 +56,8 @@ public:
                       const Limits& limits);
     /// After Outcome::Reclaimed: the region that needs cells rather than claims.
     [[nodiscard]] std::uint32_t reclaimed_region() const { return reclaimed_region_; }
-    /// The group must be of the full local size.
-    Outcome run_group(const Extent& group);
+    /// Runs a group, or a run of `count` from it on. Only a variant with idle lanes takes several, or a narrow one.
+    Outcome run_groups(const Extent& first, std::uint64_t count);
 
     /// Whether the history must be retired before the next group, and whether that would pay.
     [[nodiscard]] bool is_out_of_tickets() const;
@@ -86,12 +87,13 @@ private:
     void loosen(const Bindings& bindings, std::uint32_t index);
     [[nodiscard]] Watch watch_for(std::uint32_t object) const;
     [[nodiscard]] std::uint64_t filter_bytes(std::uint32_t region, std::uint64_t bytes) const;
-    void summarise(const std::byte* cells, std::uint32_t region, std::uint64_t bytes, PageSummary& summary) const;
+    void summarise(const TouchedPages::Page& page, PageSummary& summary) const;
     bool pass_barrier();
     void begin_local_interval();
     void rewind_local_clock();
     bool begin_epoch(bool is_new_sub_group);
-    bool refuel();
+    [[nodiscard]] ItemId item_of(std::uint32_t lane) const;
+    bool refuel(std::uint32_t active_lanes);
 
     bool start_copy(const abi::VectorCopy& copy);
     bool move_elements(const abi::VectorCopy& copy);
@@ -102,6 +104,9 @@ private:
     bool is_parallel_ = false;
     std::uint32_t lanes_ = 0;
     std::uint32_t items_ = 0;
+    std::uint32_t row_lanes_ = 0;
+    bool has_idle_lanes_ = false;
+    Extent first_group_{};
     std::uint32_t interval_tickets_ = 0;
     Outcome reason_{};
     std::uint32_t reclaimed_region_ = 0;

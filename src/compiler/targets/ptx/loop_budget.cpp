@@ -1,9 +1,8 @@
 #include "compiler/targets/ptx/loop_budget.h"
 
-#include <llvm/Analysis/AssumptionCache.h>
+#include "compiler/passes/loop_evolution.h"
+
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace gridsan::compiler {
@@ -68,10 +67,7 @@ void keep_watched_value(CallInst& read, Builder& builder, const SupportCalls& su
 
 std::vector<GpuLoop> find_gpu_loops(Function& entry, DominatorTree& dominators, LoopInfo& loops,
                                     const abi::KernelCode& code) {
-    const TargetLibraryInfoImpl no_library;
-    TargetLibraryInfo library(no_library);
-    AssumptionCache assumptions(entry);
-    ScalarEvolution evolution(entry, library, assumptions, dominators, loops);
+    LoopEvolution evolution(entry, dominators, loops);
 
     std::vector<GpuLoop> found;
     for (CallInst* yield : find_markers(entry, {Marker::Yield})) {
@@ -81,8 +77,8 @@ std::vector<GpuLoop> find_gpu_loops(Function& entry, DominatorTree& dominators, 
         const bool changes_nothing = description.has_exit && description.deciding_writes.empty() &&
                                      isa<Constant>(yield->getArgOperand(yield->arg_size() - 1));
         GpuLoop& added = found.emplace_back(
-            GpuLoop{cast<CallInst>(test->getCondition()), yield, &loop, short_steps_of(loop, evolution),
-                    !loop.isOutermost() && short_steps_of(*loop.getParentLoop(), evolution) != 0,
+            GpuLoop{cast<CallInst>(test->getCondition()), yield, &loop, short_steps_of(loop, evolution.values),
+                    !loop.isOutermost() && short_steps_of(*loop.getParentLoop(), evolution.values) != 0,
                     (code.may_wait && description.reads_shared_memory) || changes_nothing});
         if (added.waits)
             added.watched = find_watched_read(loop, description);
