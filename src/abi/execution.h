@@ -2,7 +2,9 @@
 
 #include "abi/primitive_codes.h"
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -57,12 +59,14 @@ struct VectorContext;
 using VectorAccessor = bool (*)(VectorContext*, std::uint32_t object, std::uint64_t offset, std::uint32_t size,
                                 std::uint32_t lane_mask, Contest);
 
-/// The runtime's functions for one object. The common sizes have their own.
+/// The runtime's functions for one object. The powers of two up to 16 have their own, and all other sizes share one.
 struct VectorAccessors {
+    static constexpr std::size_t sizes = 6;
     static constexpr std::size_t index(VectorCall call, std::uint64_t size) {
-        return 3 * static_cast<std::size_t>(call) + (size == 4 ? 2 : size == 1);
+        const std::size_t size_class = std::has_single_bit(size) ? std::countr_zero(size) : sizes;
+        return sizes * static_cast<std::size_t>(call) + std::min(size_class, sizes - 1);
     }
-    std::array<VectorAccessor, 3 * static_cast<std::size_t>(VectorCall::Count)> functions;
+    std::array<VectorAccessor, sizes* static_cast<std::size_t>(VectorCall::Count)> functions;
 };
 
 /// An object as one launch has bound it.
@@ -171,6 +175,7 @@ struct VectorContext {
     /// Local memory's race cells from this time on have been written by this group. One of all ones has not.
     std::uint32_t local_group = 0;
     std::uint32_t comb_step = 0; ///< In bytes.
+    std::uint32_t comb_flip = 0; ///< The last lane, if the comb and its mask begin with that one; else 0.
     VectorCopy copy{};
     alignas(64) std::array<std::uint64_t, max_lanes> offsets{};
     std::array<std::uint64_t, max_lanes> expected{};

@@ -15,7 +15,7 @@ struct RandomKernel {
 RandomKernel make_random_kernel(std::uint32_t seed, bool is_faulty);
 
 /// A kernel whose work-items each own a few neighbouring elements of global or local memory, on a grid that may be
-/// narrow, ragged or offset. If `is_faulty`, some of them reach into another's.
+/// narrow, ragged or offset. If `is_faulty`, some of them reach past their own.
 RandomKernel make_random_layout(std::uint32_t seed, bool is_faulty);
 
 } // namespace gridsan::runtime_test

@@ -44,6 +44,8 @@ T value = in[gid * STEP];
                                       "for (int k = 0; k < STEP; k++) cells[at + k] = in[gid * STEP + k];\n"
                                       "barrier(CLK_LOCAL_MEM_FENCE);\n",
                                       runtime::volume(grid.local), random() % 2);
+    if (random() % 3 == 0)
+        source += fmt::format("at = {} * STEP - at;\n", (is_local ? runtime::volume(grid.local) : items) - 1);
     const std::uint32_t statements = 1 + random() % 3;
     const std::uint32_t faulty_statement = random() % statements;
     for (std::uint32_t index = 0; index < statements; ++index) {

@@ -1,6 +1,7 @@
 #include "compiler/vector/shared_accesses.h"
 
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace gridsan::compiler {
 
@@ -10,19 +11,35 @@ using abi::VectorCall;
 using abi::VectorContext;
 
 /// A comb is loaded and stored with its gaps, which beats a gather only while they are small.
-bool SharedAccesses::is_row_or_comb(std::int64_t step, std::uint32_t size, std::uint32_t element_bytes) {
-    constexpr std::int64_t longest_step = 64;
-    return step == size ||
-           (step > size && step <= std::min<std::int64_t>(4 * size, longest_step) && step % element_bytes == 0);
+std::optional<SharedAccesses::Comb> SharedAccesses::guess_comb(Value* offset, std::uint32_t size,
+                                                               std::uint32_t element_bytes) {
+    constexpr std::uint32_t longest_step = 64;
+    const std::optional<Stride> guess = strides_.of(offset);
+    if (!guess)
+        return std::nullopt;
+    const std::uint64_t step = lanes_.count() == 1 ? size : std::abs(guess->stride);
+    if (step != size && (step < size || step > std::min(4 * size, longest_step) || step % element_bytes != 0))
+        return std::nullopt;
+    const bool is_reversed = guess->stride < 0;
+    Value* start = builder_.CreateSub(guess->base, builder_.getInt64(is_reversed ? step * (lanes_.count() - 1) : 0));
+    return Comb{start, static_cast<std::uint32_t>(step), is_reversed, guess->holds};
 }
 
-void SharedAccesses::check_row(bool stores, std::uint32_t object, const Stride& row, std::uint32_t size,
-                               Contest contest) {
-    if (row.stride == size)
-        return lanes_.call_runtime(stores ? VectorCall::WriteRow : VectorCall::ReadRow, object, row.base, size,
-                                   contest);
-    lanes_.context.store(builder_.getInt32(row.stride), offsetof(VectorContext, comb_step));
-    lanes_.call_runtime(stores ? VectorCall::WriteComb : VectorCall::ReadComb, object, row.base, size, contest);
+Value* SharedAccesses::in_order_of(const Comb& comb, Value* lanes) {
+    return comb.is_reversed ? builder_.CreateVectorReverse(lanes) : lanes;
+}
+
+void SharedAccesses::check_comb(bool stores, std::uint32_t object, const Comb& comb, std::uint32_t size,
+                                Contest contest) {
+    VectorCall call = stores ? VectorCall::WriteRow : VectorCall::ReadRow;
+    if (comb.step != size || comb.is_reversed) {
+        call = stores ? VectorCall::WriteComb : VectorCall::ReadComb;
+        lanes_.context.store(builder_.getInt32(comb.step), offsetof(VectorContext, comb_step));
+        lanes_.context.store(builder_.getInt32(comb.is_reversed ? lanes_.count() - 1 : 0),
+                             offsetof(VectorContext, comb_flip));
+    }
+    const SaveAndRestore mask(lanes_.mask, in_order_of(comb, lanes_.mask));
+    lanes_.call_runtime(call, object, comb.start, size, contest);
 }
 
 Value* SharedAccesses::fits(const Read& read, const Reach& reach, std::size_t size_field) {
@@ -31,7 +48,7 @@ Value* SharedAccesses::fits(const Read& read, const Reach& reach, std::size_t si
     Value* is_inside = reach.offset->getType()->isVectorTy()
                            ? lanes_.all_active(builder_.CreateICmpULT(reach.offset, lanes_.splat(limit)))
                            : builder_.CreateICmpULT(reach.offset, limit);
-    return reach.holds != nullptr ? builder_.CreateAnd(reach.holds, is_inside) : is_inside;
+    return reach.comb != nullptr ? builder_.CreateAnd(reach.comb->holds, is_inside) : is_inside;
 }
 
 /// For local memory with one race cell for each lane's part.
@@ -45,8 +62,9 @@ Value* SharedAccesses::is_written(const Read& read, const Reach& reach) {
     if (cells->getType()->isVectorTy())
         times = builder_.CreateMaskedGather(lanes_.widen(word), cells, Align(4), lanes_.mask,
                                             Constant::getNullValue(lanes_.widen(word)));
-    else if (reach.step != 0)
-        times = load_row(word, cells, reach.step / read.size * sizeof(std::uint32_t)).front();
+    else if (reach.comb != nullptr)
+        times = in_order_of(*reach.comb,
+                            load_row(word, cells, reach.comb->step / read.size * sizeof(std::uint32_t)).front());
     else
         times = builder_.CreateAlignedLoad(word, cells, Align(4));
     Value* next = builder_.CreateAdd(times, ConstantInt::get(times->getType(), 1));
@@ -61,7 +79,7 @@ void SharedAccesses::choose_path(const Read& read, const Reach& reach, BasicBloc
         return lanes_.branch_expecting(fits(read, reach, whole_size), simple, general);
     // A padded tile is never wholly written, so it is never quiet.
     const bool has_cells = code_.objects[read.object].is_local() && code_.objects[read.object].granule == read.size &&
-                           reach.step % read.size == 0;
+                           (reach.comb == nullptr || reach.comb->step % read.size == 0);
     BasicBlock* partly_written = has_cells ? lanes_.add_block("partly_written") : general;
     lanes_.branch_expecting(fits(read, reach, offsetof(abi::ObjectView, quiet_size)), simple, partly_written);
     if (!has_cells)
@@ -142,6 +160,17 @@ SharedAccesses::Elements SharedAccesses::load_or_fall_back(const Read& read,
     return merged;
 }
 
+SharedAccesses::Elements SharedAccesses::load_comb(const Read& read, const Comb& comb) {
+    // With all of it in bounds, the load need not heed which lanes are active.
+    const Reach whole{comb.start, comb.step * (lanes_.count() - 1) + read.size, &comb};
+    return load_or_fall_back(read, std::bind_front(&SharedAccesses::choose_path, this, read, whole), [&] {
+        if (read.needs_filter())
+            check_comb(false, read.object, comb, read.size, read.contest);
+        return map_to_vector(load_row(read.type, address(read.object, comb.start), comb.step),
+                             [&](Value* element) { return in_order_of(comb, element); });
+    });
+}
+
 SharedAccesses::Elements SharedAccesses::load_lanes(const Read& read) {
     const std::optional<Stride> guess = strides_.of(read.offset);
     if (guess && guess->stride == 0)
@@ -149,16 +178,8 @@ SharedAccesses::Elements SharedAccesses::load_lanes(const Read& read) {
             return map_to_vector(elements_of(builder_, load_shared_value(read, guess->base)),
                                  [&](Value* element) { return lanes_.splat(element); });
         });
-    if (guess && is_row_or_comb(guess->stride, read.size, read.type->getScalarSizeInBits() / 8)) {
-        // With the whole row in bounds, the load need not heed which lanes are active.
-        const auto step = static_cast<std::uint32_t>(guess->stride);
-        const Reach row{guess->base, step * (lanes_.count() - 1) + read.size, step, guess->holds};
-        return load_or_fall_back(read, std::bind_front(&SharedAccesses::choose_path, this, read, row), [&] {
-            if (read.needs_filter())
-                check_row(false, read.object, *guess, read.size, read.contest);
-            return load_row(read.type, address(read.object, guess->base), step);
-        });
-    }
+    if (const auto comb = guess_comb(read.offset, read.size, read.type->getScalarSizeInBits() / 8))
+        return load_comb(read, *comb);
     if (read.needs_filter())
         return load_through_runtime(read);
 
@@ -233,22 +254,21 @@ void SharedAccesses::store(CallInst& call, Contest contest) {
         return write_through_runtime(VectorCall::WriteSame, lanes_.of(offset));
 
     BasicBlock* stored = lanes_.add_block("stored");
-    std::optional<Stride> guess = strides_.of(offset);
-    if (guess && lanes_.count() == 1)
-        guess->stride = size;
-    if (guess && is_row_or_comb(guess->stride, size, element_bytes)) {
+    if (const auto comb = guess_comb(offset, size, element_bytes)) {
         BasicBlock* simple = lanes_.add_block("simple");
         BasicBlock* general = lanes_.add_block("general");
-        lanes_.branch_expecting(guess->holds, simple, general);
+        lanes_.branch_expecting(comb->holds, simple, general);
         builder_.SetInsertPoint(simple);
-        const unsigned slots_in_step = guess->stride / element_bytes;
-        Value* row = lay_out(elements, slots_in_step, nothing);
+        const unsigned slots_in_step = comb->step / element_bytes;
+        const auto ordered = map_to_vector(elements, [&](Value* element) { return in_order_of(*comb, element); });
+        Value* row = lay_out(ordered, slots_in_step, nothing);
         if (contest != Contest::Follows) {
             lanes_.context.store(row, offsetof(VectorContext, values));
-            check_row(true, object, *guess, size, contest);
+            check_comb(true, object, *comb, size, contest);
         }
-        builder_.CreateMaskedStore(row, address(object, guess->base), Align(),
-                                   lay_out(Elements(elements.size(), lanes_.mask), slots_in_step, builder_.getFalse()));
+        const Elements masks(elements.size(), in_order_of(*comb, lanes_.mask));
+        builder_.CreateMaskedStore(row, address(object, comb->start), Align(),
+                                   lay_out(masks, slots_in_step, builder_.getFalse()));
         builder_.CreateBr(stored);
         builder_.SetInsertPoint(general);
     }

@@ -30,16 +30,24 @@ private:
     };
     using Elements = llvm::SmallVector<llvm::Value*>;
 
-    /// Where the lanes read: from a scalar `offset` on, `step` apart, or each at its own element of a vector.
+    /// Lanes that are likely to lie `step` apart, from `start` on.
+    struct Comb {
+        llvm::Value* start;
+        std::uint32_t step;
+        bool is_reversed; ///< The last lane comes first.
+        llvm::Value* holds;
+    };
+
+    /// Where the lanes read: all at a scalar `offset`, in a comb from it, or each at its own element of a vector.
     struct Reach {
         llvm::Value* offset;
         std::uint64_t bytes; ///< From each offset.
-        std::uint32_t step = 0;
-        llvm::Value* holds = nullptr; ///< If that is only a guess.
+        const Comb* comb = nullptr;
     };
 
-    [[nodiscard]] static bool is_row_or_comb(std::int64_t step, std::uint32_t size, std::uint32_t element_bytes);
-    void check_row(bool stores, std::uint32_t object, const Stride& row, std::uint32_t size, abi::Contest contest);
+    std::optional<Comb> guess_comb(llvm::Value* offset, std::uint32_t size, std::uint32_t element_bytes);
+    llvm::Value* in_order_of(const Comb& comb, llvm::Value* lanes);
+    void check_comb(bool stores, std::uint32_t object, const Comb& comb, std::uint32_t size, abi::Contest contest);
     llvm::Value* fits(const Read& read, const Reach& reach, std::size_t size_field);
     llvm::Value* is_written(const Read& read, const Reach& reach);
     /// Goes to `simple` if the kernel may do the read itself, after the runtime's check if it needs the filter.
@@ -50,6 +58,7 @@ private:
     Elements load_through_runtime(const Read& read);
     Elements load_or_fall_back(const Read& read, llvm::function_ref<void(llvm::BasicBlock*, llvm::BasicBlock*)> choose,
                                llvm::function_ref<Elements()> load_simply);
+    Elements load_comb(const Read& read, const Comb& comb);
     Elements load_lanes(const Read& read);
     Elements gather(const Read& read);
     llvm::Value* lay_out(llvm::ArrayRef<llvm::Value*> elements, unsigned slots_in_step, llvm::Value* filler);

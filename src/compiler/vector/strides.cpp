@@ -73,6 +73,8 @@ std::optional<Stride> Strides::derive(Instruction& instruction) {
         return combine(Instruction::Add, left->stride + right->stride);
     if (instruction.getOpcode() == Instruction::Sub)
         return combine(Instruction::Sub, left->stride - right->stride);
+    if (instruction.getOpcode() == Instruction::Xor && factor != nullptr && factor->isMinusOne())
+        return combine(Instruction::Xor, -left->stride);
     if (instruction.getOpcode() == Instruction::Mul && (is_small_factor || (left->stride == 0 && right->stride == 0)))
         return combine(Instruction::Mul, is_small_factor ? left->stride * factor->getSExtValue() : 0);
     if (instruction.getOpcode() == Instruction::Shl && factor != nullptr && factor->getValue().ule(32))

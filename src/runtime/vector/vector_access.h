@@ -12,6 +12,7 @@ struct LaneShape {
     std::uint32_t size; ///< Of each lane's part.
     std::uint32_t step; ///< From one lane to the next, in a row and among the values.
     std::uint32_t mask;
+    std::uint32_t flip; ///< See abi::VectorContext::comb_flip.
     unsigned granule_shift;
 };
 
@@ -21,7 +22,7 @@ class VectorAccess {
 public:
     [[gnu::always_inline]] VectorAccess(VectorWorker& worker, VectorTarget& target, const LaneShape& shape,
                                         filter::Kind kind, bool stores)
-        : worker(worker), target(target), size(shape.size), step(shape.step), mask(shape.mask),
+        : worker(worker), target(target), size(shape.size), step(shape.step), mask(shape.mask), flip_(shape.flip),
           granule_shift_(shape.granule_shift), kind_(kind), stores_(stores), first_item_(worker.first_item),
           local_group_(worker.local_group), cells_(target.cells),
           clock_(target.watch == Watch::LocalCells ? worker.local_clock_ : worker.global_clock_) {}
@@ -207,7 +208,7 @@ private:
 
     template <bool is_local>
     [[gnu::always_inline]] bool mark_cell(unsigned lane, std::uint64_t offset, std::uint32_t value_offset) {
-        const std::uint32_t ticket = clock_.current + (first_item_ + lane) * filter::one_ticket;
+        const std::uint32_t ticket = clock_.current + (first_item_ + (lane ^ flip_)) * filter::one_ticket;
         std::uint32_t& cell = *cell_at<is_local>(offset);
         const auto apply = [&](std::uint32_t old) __attribute__((always_inline)) {
             const filter::Step<std::uint32_t> next(old, ticket, clock_);
@@ -242,7 +243,8 @@ private:
         }
         const bool stays_shared = old >= clock_.current && (!stores_ || kind_ == filter::atomic) &&
                                   (old & (filter::several | filter::kind_mask)) == (filter::several | kind_);
-        return stays_shared || apply(old);
+        const bool stays_taken = kind_ == (filter::read | filter::write) && old == first_cell(ticket);
+        return stays_shared || stays_taken || apply(old);
     }
 
     [[nodiscard, gnu::always_inline]] std::uint32_t first_cell(std::uint32_t ticket) const {
@@ -272,7 +274,7 @@ private:
         using filter::Row;
         const Row none{};
         const auto& [lane, is_active] = owners;
-        const Row ticket = clock_.current + (first_item_ + lane) * filter::one_ticket;
+        const Row ticket = clock_.current + (first_item_ + (lane ^ flip_)) * filter::one_ticket;
         const std::uint32_t skipped = first << granule_shift_;
         std::uint32_t* row = cell_at<is_local>(offset + skipped);
         Row cells;
@@ -332,6 +334,7 @@ private:
         is_changed = __builtin_convertvector(__builtin_bit_cast(filter::RowBits, changed), filter::Row);
     }
 
+    const std::uint32_t flip_;
     const unsigned granule_shift_;
     const filter::Kind kind_;
     const bool stores_;

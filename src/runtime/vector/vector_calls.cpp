@@ -60,6 +60,7 @@ private:
     [[gnu::always_inline]] static void copy(void* to, const void* from, std::uint32_t bytes) {
         switch (bytes) {
         case 1: std::memcpy(to, from, 1); break;
+        case 2: std::memcpy(to, from, 2); break;
         case 4: std::memcpy(to, from, 4); break;
         case 8: std::memcpy(to, from, 8); break;
         case 16: std::memcpy(to, from, 16); break;
@@ -197,43 +198,46 @@ template <VectorCall call, Watch watch, std::uint32_t fixed_size>
     const auto perform = [&](std::uint32_t lanes) __attribute__((always_inline)) {
         const std::uint32_t bytes = fixed_size != 0 ? fixed_size : size;
         const bool is_comb = call == VectorCall::ReadComb || call == VectorCall::WriteComb;
-        const LaneShape shape{bytes, is_comb ? worker.comb_step : bytes, lanes,
+        const LaneShape shape{bytes, is_comb ? worker.comb_step : bytes, lanes, is_comb ? worker.comb_flip : 0,
                               fixed_size != 0 ? std::countr_zero(fixed_size) : target.granule_shift};
         return Transfer<call, watch>(worker, target, shape, contest).perform(offset);
     };
     // Most batches are whole, which a constant mask makes much of.
-    if (fixed_size != 0 && mask == 0xffffffff)
-        return perform(0xffffffff);
-    if (fixed_size != 0 && mask == 0xffff)
-        return perform(0xffff);
+    if constexpr (fixed_size == 1 || fixed_size == 4) {
+        if (mask == 0xffffffff)
+            return perform(0xffffffff);
+        if (mask == 0xffff)
+            return perform(0xffff);
+    }
     return perform(mask);
 }
 
-template <Watch watch, VectorCall... calls>
-abi::VectorAccessors list_accessors(bool has_word_granules) {
-    abi::VectorAccessors table{};
-    const auto set = [&](VectorCall call, std::uint32_t size, abi::VectorAccessor function) {
-        table.functions[abi::VectorAccessors::index(call, size)] = function;
-    };
-    (set(calls, 0, for_this_cpu<transfer<calls, watch, 0>>()), ...);
-    (set(calls, 1, for_this_cpu<transfer<calls, watch, 1>>()), ...);
-    (set(calls, 4,
-         has_word_granules ? for_this_cpu<transfer<calls, watch, 4>>() : for_this_cpu<transfer<calls, watch, 0>>()),
+/// Accesses of exactly one granule get functions of their own.
+template <Watch watch, std::uint32_t granule, VectorCall... calls>
+abi::VectorAccessors list_accessors() {
+    using Table = abi::VectorAccessors;
+    Table table{};
+    (std::fill_n(&table.functions[Table::index(calls, 1)], Table::sizes, for_this_cpu<transfer<calls, watch, 0>>()),
      ...);
+    ((table.functions[Table::index(calls, granule)] = for_this_cpu<transfer<calls, watch, granule>>()), ...);
     return table;
 }
 
-/// Indexed by whether the granules are words.
-template <Watch watch>
-std::array<abi::VectorAccessors, 2> accessors_watching() {
+template <Watch watch, std::uint32_t granule>
+abi::VectorAccessors accessors_of() {
     using enum VectorCall;
-    if constexpr (watch == Watch::Sums) {
-        return {list_accessors<watch, Atomic>(false), list_accessors<watch, Atomic>(true)};
-    } else {
-        const auto list = list_accessors<watch, ReadRow, ReadComb, ReadSame, ReadLanes, WriteRow, WriteComb, WriteSame,
-                                         WriteLanes, Atomic>;
-        return {list(false), list(true)};
-    }
+    if constexpr (watch == Watch::Sums)
+        return list_accessors<watch, granule, Atomic>();
+    else
+        return list_accessors<watch, granule, ReadRow, ReadComb, ReadSame, ReadLanes, WriteRow, WriteComb, WriteSame,
+                              WriteLanes, Atomic>();
+}
+
+/// Indexed by the granule's shift.
+template <Watch watch>
+std::array<abi::VectorAccessors, 5> accessors_watching() {
+    return {accessors_of<watch, 1>(), accessors_of<watch, 2>(), accessors_of<watch, 4>(), accessors_of<watch, 8>(),
+            accessors_of<watch, 16>()};
 }
 
 } // namespace
@@ -243,7 +247,7 @@ const abi::VectorAccessors& accessors_for(const VectorTarget& target) {
     static const std::array tables{accessors_watching<None>(),        accessors_watching<Pages>(),
                                    accessors_watching<Sums>(),        accessors_watching<Claims>(),
                                    accessors_watching<GlobalCells>(), accessors_watching<LocalCells>()};
-    return tables[static_cast<std::size_t>(target.watch)][target.granule_shift == 2];
+    return tables[static_cast<std::size_t>(target.watch)][target.granule_shift];
 }
 
 } // namespace gridsan::runtime
