@@ -64,6 +64,11 @@ void end_work_item(UnreachableInst& end, Tables& tables) {
 
 } // namespace
 
+void allow_overflow(Function& function) {
+    for (Instruction& instruction : instructions(function))
+        instruction.dropPoisonGeneratingAnnotations();
+}
+
 void define_behaviour(Function& kernel, Tables& tables) {
     for (Instruction& instruction : make_early_inc_range(instructions(kernel))) {
         instruction.dropPoisonGeneratingAnnotations();

@@ -21,6 +21,8 @@ void mark_members(llvm::Function& function, Tables& tables);
 /// Marks where each variable comes into scope, and keeps its debug description on its alloca.
 /// Only show_variables needs the debug records.
 void mark_declarations(llvm::Function& function, bool keeps_debug_records);
+/// Takes back the front end's promises that nothing overflows, before inlining simplifies by them.
+void allow_overflow(llvm::Function& function);
 /// Marks integer divisions, and keeps them from trapping: a zero divisor gives 0, and overflow wraps.
 void guard_divisions(llvm::Function& function);
 /// Marks the `return` statements of functions that hold a barrier.
