@@ -1,4 +1,4 @@
-// Votes, broadcasts, reductions and scans over a sub-group or a work-group.
+// Votes, broadcasts, shuffles, reductions and scans over a sub-group or a work-group.
 #include "work_items.h"
 
 #define DEFINE_EXCHANGE(T)                                                                                             \
@@ -76,3 +76,20 @@ EACH_FLOAT(DEFINE_COLLECTIVES, -INFINITY, INFINITY)
     CHECKED int scope##_all(int predicate) { return scope##_reduce_min(predicate != 0); }
 DEFINE_VOTES(sub_group)
 DEFINE_VOTES(work_group)
+
+// Not every lane need come to a shuffle. What is taken from one that does not is uninitialised.
+#define DEFINE_SHUFFLES(T)                                                                                             \
+    CHECKED T sub_group_shuffle(T value, uint lane) {                                                                  \
+        __gridsan_exchange(GRIDSAN_SCOPE_SUB_GROUP, BITS_AS(UNSIGNED(T, ), value), GRIDSAN_SOME_TAKE_PART);            \
+        return BITS_AS(T, (UNSIGNED(T, ))__gridsan_peek(GRIDSAN_SCOPE_SUB_GROUP, lane));                               \
+    }                                                                                                                  \
+    CHECKED T sub_group_shuffle_xor(T value, uint mask) {                                                              \
+        return sub_group_shuffle(value, get_sub_group_local_id() ^ mask);                                              \
+    }                                                                                                                  \
+    CHECKED T sub_group_shuffle_up(T value, uint delta) {                                                              \
+        return sub_group_shuffle(value, get_sub_group_local_id() - delta);                                             \
+    }                                                                                                                  \
+    CHECKED T sub_group_shuffle_down(T value, uint delta) {                                                            \
+        return sub_group_shuffle(value, get_sub_group_local_id() + delta);                                             \
+    }
+EACH_TYPE(DEFINE_SHUFFLES)

@@ -96,3 +96,16 @@ EACH_INTEGER(EACH_WIDTH, DEFINE_MAD_HI)
     PURE T##N mad24(T##N x, T##N y, T##N z) { return x * y + z; }
 EACH_WIDTH(DEFINE_24_BIT, int)
 EACH_WIDTH(DEFINE_24_BIT, uint)
+
+// cl_khr_integer_dot_product. The sum of four products of bytes cannot overflow.
+#define DEFINE_BYTE_DOTS(signs, R, X, Y)                                                                               \
+    PURE R dot(X##4 x, Y##4 y) { return x.x * y.x + x.y * y.y + x.z * y.z + x.w * y.w; }                               \
+    PURE R dot_acc_sat(X##4 x, Y##4 y, R sum) { return add_sat(dot(x, y), sum); }                                      \
+    PURE R dot_4x8packed_##signs##_##R(uint x, uint y) { return dot(BITS_AS(X##4, x), BITS_AS(Y##4, y)); }             \
+    PURE R dot_acc_sat_4x8packed_##signs##_##R(uint x, uint y, R sum) {                                                \
+        return dot_acc_sat(BITS_AS(X##4, x), BITS_AS(Y##4, y), sum);                                                   \
+    }
+DEFINE_BYTE_DOTS(uu, uint, uchar, uchar)
+DEFINE_BYTE_DOTS(us, int, uchar, char)
+DEFINE_BYTE_DOTS(su, int, char, uchar)
+DEFINE_BYTE_DOTS(ss, int, char, char)

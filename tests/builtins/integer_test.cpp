@@ -1,7 +1,7 @@
 // The integer functions and every conversion, against wider arithmetic.
 #include "builtins/samples.h"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 namespace gridsan::builtins_test {
 namespace {
@@ -134,6 +134,21 @@ void expect_conversions_from(unsigned lanes) {
                         std::uint32_t, std::int64_t, std::uint64_t>("_sat", lanes),
      ...);
     (expect_conversions<From, double, Half, float, double>("", lanes), ...);
+}
+
+TEST(Integers, DotProductsOfBytes) {
+    const TestKernel kernel(R"(kernel void dots(global int* n) {
+        const uint x = n[0], y = n[1];
+        n[0] = dot(as_uchar4(x), as_uchar4(y));
+        n[1] = dot_4x8packed_us_int(x, y);
+        n[2] = dot_4x8packed_su_int(x, y);
+        n[3] = dot_acc_sat(as_char4(x), as_char4(y), 1000);
+        n[4] = dot_acc_sat_4x8packed_us_int(x, y, INT_MAX - 9);
+        n[5] = dot_acc_sat_4x8packed_uu_uint(x, y, UINT_MAX - 9);
+    })");
+    std::vector<int> n{0x0102ff03, 0x05fe0406, 0, 0, 0, 0};
+    EXPECT_THAT(kernel.run(line_of(1, 1), {n}), testing::IsEmpty());
+    EXPECT_THAT(n, testing::ElementsAre(1551, 1039, 527, 1015, std::numeric_limits<int>::max(), -1));
 }
 
 TEST(Conversions, FromSignedIntegers) {

@@ -143,6 +143,19 @@ TEST(Collectives, OverSubGroups) {
     expect_collectives("sub_group", 96, 32);
 }
 
+TEST(Collectives, Shuffles) {
+    const TestKernel kernel(R"(kernel void shuffled(global int* out) {
+        const int i = get_global_id(0), lane = get_sub_group_local_id();
+        const int facts[] = {sub_group_shuffle(i, 3), sub_group_shuffle_xor((char)i, 6), sub_group_shuffle_up(i * 2.0f, 2),
+                             sub_group_shuffle_down((long)i << 40, 4) >> 40, lane < 8 ? sub_group_shuffle(i, 7) : 0};
+        for (int fact = 0; i == 37 && fact < 5; ++fact)
+            out[fact] = facts[fact];
+    })");
+    std::vector<int> out(5);
+    EXPECT_THAT(kernel.run(line_of(64, 64), {out}), IsEmpty());
+    EXPECT_THAT(out, ElementsAre(35, 35, 70, 41, 39));
+}
+
 TEST(Collectives, OverWorkGroups) {
     expect_collectives("work_group", 100, 100);
 }

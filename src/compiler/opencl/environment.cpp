@@ -22,6 +22,11 @@ constexpr std::string_view opencl_prelude = R"(#pragma clang system_header
 #undef __SPIR64__
 #define __OPENCL_VERSION__ 300
 #define __IMAGE_SUPPORT__ 1
+#define cl_khr_integer_dot_product 1
+#define __opencl_c_integer_dot_product_input_4x8bit 1
+#define __opencl_c_integer_dot_product_input_4x8bit_packed 1
+#define cl_khr_subgroup_shuffle 1
+#define cl_khr_subgroup_shuffle_relative 1
 #if __OPENCL_C_VERSION__ == 120
 #define cl_khr_subgroups 1
 #endif

@@ -177,6 +177,9 @@ void answer_device(cl_device_info name, const Answer& answer) {
                        name_version("OpenCL C", CL_MAKE_VERSION(1, 2, 0)), name_version("OpenCL C", opencl_version)});
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
         return answer.is<Triple>({abi::max_group_size, abi::max_group_size, abi::max_group_size});
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR:
+        return answer.is<cl_bitfield>(CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR |
+                                      CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR);
     case CL_DEVICE_PLATFORM: return answer.is<cl_platform_id>(the_platform());
     case CL_DEVICE_PARENT_DEVICE: return answer.is<cl_device_id>(nullptr);
     case CL_DEVICE_PARTITION_TYPE:
