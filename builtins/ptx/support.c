@@ -178,6 +178,11 @@ INLINED void gpu_refuse_access(const Item* item, uint32_t site, uint32_t object,
            offset, member_offset);
 }
 
+INLINED void gpu_image_fault(const Item* item, uint32_t site, uint32_t object, uint32_t x, uint32_t y, int32_t z,
+                             uint32_t flags) {
+    report(item, (Key){.parts = {GRIDSAN_GPU_IMAGE, 0, 0, site, object, flags}}, (uint64_t)y << 32 | x, z);
+}
+
 // Loops. gpu_poll and gpu_wait return whether the work-item must end.
 
 static INLINED bool stop(const Item* item, Key key, int64_t offset) {

@@ -16,6 +16,7 @@ struct GridsanGpuLaunch {
 
 enum GridsanGpuFaultKind {
     GRIDSAN_GPU_ACCESS = 1,
+    GRIDSAN_GPU_IMAGE,
     GRIDSAN_GPU_DIVERGENCE,
     GRIDSAN_GPU_ENDLESS,
     GRIDSAN_GPU_STUCK,
@@ -31,7 +32,7 @@ union GridsanGpuKey {
         uint64_t member_is_inside : 7; ///< The start of the member array is.
         uint64_t site : 16;
         uint64_t object : 16;
-        uint64_t detail : 16; ///< The member array that it leaves, the suspension or the loop.
+        uint64_t detail : 16; ///< The member array that it leaves, GridsanImageFault flags, the suspension or the loop.
     } parts;
 };
 
@@ -48,7 +49,9 @@ enum { GRIDSAN_GPU_MAX_BARRIER_DEPTH = 8, GRIDSAN_GPU_ITEM_BITS = 10, GRIDSAN_GP
 
 /// What the first work-item with a fault saw.
 struct GridsanGpuEvidence {
-    int64_t offsets[2];        ///< In the object and in the member array. A stuck loop has what it reads as the second.
+    /// In the object and in the member array. A stuck loop has what it reads as the second. A pixel has x and y in the
+    /// halves of the first, and z as the second.
+    int64_t offsets[2];
     uint32_t arrived;          ///< At the barrier.
     uint32_t waits_at;         ///< The suspension where this absent work-item waits, plus 1; 0 if it has ended.
     uint32_t returns_at;       ///< The site of its `return`, plus 1.

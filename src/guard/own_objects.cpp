@@ -63,10 +63,9 @@ Own<Queue> create_timed_queue(cl_context context, cl_device_id device) {
                                                          CL_QUEUE_PROFILING_ENABLE);
 }
 
-Own<Buffer> create_buffer(cl_context context, std::size_t size) {
-    std::string zeros(size, '\0');
-    return create_own<Buffer, &Api::clCreateBuffer>("clCreateBuffer", context, CL_MEM_COPY_HOST_PTR, size,
-                                                    zeros.data());
+Own<Buffer> create_buffer(cl_context context, std::size_t size, void* contents) {
+    const cl_mem_flags flags = contents != nullptr ? CL_MEM_COPY_HOST_PTR : 0;
+    return create_own<Buffer, &Api::clCreateBuffer>("clCreateBuffer", context, flags, size, contents);
 }
 
 Own<Program> build_source(cl_context context, cl_device_id device, const std::string& source,

@@ -20,7 +20,7 @@ struct Own {
 
 /// These throw Error.
 Own<Queue> create_timed_queue(cl_context context, cl_device_id device);
-Own<Buffer> create_buffer(cl_context context, std::size_t size);
+Own<Buffer> create_buffer(cl_context context, std::size_t size, void* contents = nullptr);
 Own<Program> build_source(cl_context context, cl_device_id device, const std::string& source,
                           const std::string& options);
 Own<Program> build_binary(cl_context context, cl_device_id device, const std::string& binary);

@@ -30,6 +30,7 @@ struct MemoryRecord {
 
     std::mutex mutex;
     runtime::Footprint touched; ///< Under `--capture`, what may have been written. A sub-buffer's parent keeps it.
+    std::optional<runtime::ImageLayout> layout; ///< See packed_layout().
 
     [[nodiscard]] cl_mem_flags flags() const {
         return info<cl_mem_flags, &Api::clGetMemObjectInfo>(handle, CL_MEM_FLAGS);

@@ -14,6 +14,8 @@ runtime::ValueArgument value_of(std::span<const std::byte> bytes) {
     return {bytes.begin(), bytes.end()};
 }
 
+} // namespace
+
 runtime::ValueArgument sampler_value(const Argument& argument) {
     cl_sampler sampler = nullptr;
     std::memcpy(static_cast<void*>(&sampler), argument.bytes.data(), sizeof(cl_sampler));
@@ -22,8 +24,6 @@ runtime::ValueArgument sampler_value(const Argument& argument) {
                                                       mode(CL_SAMPLER_ADDRESSING_MODE), mode(CL_SAMPLER_FILTER_MODE));
     return value_of(std::as_bytes(std::span(&flags, 1)));
 }
-
-} // namespace
 
 void require_known_arguments(const Launch& launch, const abi::Kernel& kernel) {
     if (kernel.parameters.size() != launch.arguments.values.size())

@@ -64,6 +64,18 @@ struct FaultKey {
     auto operator<=>(const FaultKey&) const = default;
 };
 
+/// For GridsanImageFault flags. Nothing for the colour of an unbound image, whose accesses all lie outside anyway.
+inline std::optional<FaultKey> image_fault(std::uint32_t site, std::uint32_t object, bool is_bound,
+                                           std::uint32_t flags) {
+    const bool is_outside = (flags & GRIDSAN_IMAGE_OUTSIDE) != 0;
+    if (!is_outside && !is_bound)
+        return std::nullopt;
+    const FaultKind kind = !is_bound    ? FaultKind::NoObject
+                           : is_outside ? FaultKind::OutsideImage
+                                        : FaultKind::WrongColour;
+    return FaultKey{kind, site, object, 0, (flags & GRIDSAN_IMAGE_WRITE) != 0};
+}
+
 template <class T>
 struct Interval {
     T low = std::numeric_limits<T>::max();

@@ -5,6 +5,7 @@
 #include "findings/text.h"
 #include "guard/check/gpu_findings.h"
 #include "runtime/code/compiler_client.h"
+#include "runtime/code/kernel.h"
 #include "support/error.h"
 
 #include <gmock/gmock.h>
@@ -58,6 +59,12 @@ TEST(GpuCode, TakesTablesStructsAtomicsAndPointersThroughIntegers) {
                 HasSubstr(".entry gridsan_entry"));
 }
 
+TEST(GpuCode, TakesImagesAsBuffersOfPixels) {
+    EXPECT_THAT(ptx_of("image3d_t from, sampler_t how, write_only image2d_t to",
+                       "write_imagef(to, (int2)(get_global_id(0), 1), read_imagef(from, how, (float4)(0.3f)));"),
+                testing::AllOf(HasSubstr("st.global"), HasSubstr("log_fault"), Not(HasSubstr("sust"))));
+}
+
 TEST(GpuCode, TimesOnlyLoopsThatWatchOnePlace) {
     EXPECT_THAT(ptx_of("volatile global int* flag", "while (flag[1] == 0);"), HasSubstr("globaltimer"));
     EXPECT_THAT(ptx_of("global int* flag", "while (atomic_add(flag, 0) == 0); flag[1] = 1;"), HasSubstr("globaltimer"));
@@ -67,7 +74,6 @@ TEST(GpuCode, TimesOnlyLoopsThatWatchOnePlace) {
 
 TEST(GpuCode, SaysWhatItCannotCover) {
     EXPECT_EQ(ptx_of("", "printf(\"x\");"), "it calls printf (line 2)");
-    EXPECT_EQ(ptx_of("image2d_t photo", ""), "it takes an image or sampler, `photo`");
     EXPECT_EQ(ptx_of("global int* x", "*x = work_group_any(1);"),
               "it calls a sub-group or work-group function (line 2)");
     EXPECT_THAT(ptx_of("global ulong* x", "*(global int*)x[0] = 1;"), HasSubstr("follows a pointer"));
@@ -101,6 +107,34 @@ TEST(GpuFindings, ReadAsOnTheCpu) {
     const auto found = describe_log(*log, launch, program, 0);
     ASSERT_EQ(found.size(), 1U);
     EXPECT_EQ(findings::finding_text(found[0], false), findings::finding_text(expected, false));
+}
+
+TEST(GpuFindings, NameThePixel) {
+    const auto program = std::make_shared<runtime::Program>(
+        built_from("kernel void k(write_only image2d_t out) { write_imagef(out, (int2)(-2, 3), 1.0f); }"));
+    const runtime::ImageLayout layout = runtime::packed_layout(CL_R, CL_FLOAT, {4, 5, 1});
+    runtime::run({program,
+                  0,
+                  {runtime::MemoryArgument{.memory = runtime::Memory::allocate(80, {}), .size = 80, .image = layout}}});
+    const findings::Finding expected = findings::take_report().findings().at(0);
+    const auto& sites = runtime::kernel_of(*program, 0).code().sites;
+
+    const auto log = std::make_unique<GridsanGpuLog>();
+    log->slots[0] = {.key = {.parts = {.kind = GRIDSAN_GPU_IMAGE,
+                                       .site = sites.size() - 1,
+                                       .object = 1,
+                                       .detail = GRIDSAN_IMAGE_WRITE | GRIDSAN_IMAGE_OUTSIDE}},
+                     .count = 1,
+                     .inverted_first = ~0ULL,
+                     .evidence = {.offsets = {3LL << 32 | 0xfffffffe}}};
+    Launch launch{.arguments = {{{.kind = Argument::Kind::Bytes, .memory = std::make_shared<MemoryRecord>()}}},
+                  .number = 1};
+    launch.arguments.values[0].memory->layout = layout;
+
+    const auto found = describe_log(*log, launch, program, 0);
+    ASSERT_EQ(found.size(), 1U);
+    EXPECT_EQ(found[0].message, expected.message);
+    EXPECT_EQ(found[0].label, "pixel (-2, 3) of 4 x 5");
 }
 
 } // namespace

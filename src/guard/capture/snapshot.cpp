@@ -3,6 +3,7 @@
 #include "findings/reporter.h"
 #include "guard/capture/written_bytes.h"
 #include "guard/check/checked_program.h"
+#include "guard/images.h"
 #include "guard/runtime_arguments.h"
 #include "launch/capture/capture_writer.h"
 #include "opencl/runtime_terms.h"
@@ -39,7 +40,7 @@ Snapshot::Snapshot(const Submission& submission) {
     uses_ = runtime::parameter_uses(*recording_.launch.program, recording_.launch.kernel);
     recording_.launch.arguments =
         runtime_arguments(launch, recording_.kernel(), [&](MemoryRecord& memory, const abi::Parameter& parameter) {
-            return parameter.kind == abi::ParameterKind::Image ? read_image(submission, memory, parameter.shape)
+            return parameter.kind == abi::ParameterKind::Image ? read_image(submission, memory)
                                                                : read_buffer(submission, memory);
         });
     if (recording_.launch.program->info().variable_bytes != 0)
@@ -86,31 +87,19 @@ runtime::MemoryArgument Snapshot::read_buffer(const Submission& submission, Memo
     return {read.memory, buffer.offset, buffer.size, 0, opencl::kernel_access(buffer.flags())};
 }
 
-runtime::MemoryArgument Snapshot::read_image(const Submission& submission, MemoryRecord& image, abi::ImageShape shape) {
-    const auto size = [&](cl_image_info name) {
-        return std::max<std::size_t>(info<std::size_t, &Api::clGetImageInfo>(image.handle, name), 1);
-    };
-    const auto format = info<cl_image_format, &Api::clGetImageInfo>(image.handle, CL_IMAGE_FORMAT);
-    const Extent extent{size(CL_IMAGE_WIDTH), size(CL_IMAGE_HEIGHT),
-                        size(abi::has_layers(shape) ? CL_IMAGE_ARRAY_SIZE : CL_IMAGE_DEPTH)};
-    const std::size_t bytes = runtime::volume(extent) * size(CL_IMAGE_ELEMENT_SIZE);
+runtime::MemoryArgument Snapshot::read_image(const Submission& submission, MemoryRecord& image) {
+    const runtime::ImageLayout layout = packed_layout(image);
+    const std::size_t bytes = packed_bytes(layout);
     Read& read = reads_[&image];
     if (!read.memory) {
         read = {allocate(bytes)};
         if (!written_runs(image).empty())
             read.written = {{0, bytes}};
-        const Extent origin{};
-        const Extent region = shape == abi::ImageShape::Image1dArray ? Extent{extent[0], extent[2], 1} : extent;
         enqueue_read(submission, image.handle, read, [&](cl_mem staging, cl_event* event) {
-            return call<&Api::clEnqueueCopyImageToBuffer>(submission.handle, image.handle, staging, origin.data(),
-                                                          region.data(), 0, submission.waits.count,
-                                                          submission.waits.events, event);
+            return enqueue_packing(submission.handle, image, staging, submission.waits, event);
         });
     }
-    return {.memory = read.memory,
-            .size = bytes,
-            .access = opencl::kernel_access(image.flags()),
-            .image = runtime::packed_layout(format.image_channel_order, format.image_channel_data_type, extent)};
+    return {.memory = read.memory, .size = bytes, .access = opencl::kernel_access(image.flags()), .image = layout};
 }
 
 void Snapshot::enqueue_read(const Submission& submission, cl_mem source, Read& read,

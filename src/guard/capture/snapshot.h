@@ -31,7 +31,7 @@ private:
 
     std::shared_ptr<runtime::Memory> allocate(std::size_t size);
     runtime::MemoryArgument read_buffer(const Submission& submission, MemoryRecord& buffer);
-    runtime::MemoryArgument read_image(const Submission& submission, MemoryRecord& image, abi::ImageShape shape);
+    runtime::MemoryArgument read_image(const Submission& submission, MemoryRecord& image);
     /// `copy_to` enqueues a copy to a buffer that the host may read. If it is empty, the host may read `source` itself.
     void enqueue_read(const Submission& submission, cl_mem source, Read& read,
                       const std::function<cl_int(cl_mem, cl_event*)>& copy_to);

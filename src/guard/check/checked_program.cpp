@@ -54,7 +54,7 @@ CheckedProgram::Entry CheckedProgram::kernel(const std::string& name, const runt
 Own<Buffer> CheckedProgram::take_log() {
     const std::lock_guard lock(mutex_);
     if (blank_logs_.empty())
-        return create_buffer(context_, sizeof(GridsanGpuLog));
+        return create_buffer(context_, sizeof(GridsanGpuLog), std::make_unique<GridsanGpuLog>().get());
     Own<Buffer> log = std::move(blank_logs_.back());
     blank_logs_.pop_back();
     return log;

@@ -6,6 +6,7 @@
 #include "guard/capture/snapshot.h"
 #include "guard/check/checked_program.h"
 #include "guard/check/gpu_findings.h"
+#include "guard/images.h"
 #include "guard/runtime_arguments.h"
 #include "support/error.h"
 #include "support/settings.h"
@@ -32,6 +33,29 @@ GridsanGpuLaunch gpu_launch_of(const Grid& grid) {
     return described;
 }
 
+/// Commands that each wait for the one before, until the driver refuses one.
+class CommandChain {
+public:
+    explicit CommandChain(WaitList waits) : first_waits_(waits) {}
+
+    void add(const std::function<cl_int(WaitList, cl_event*)>& enqueue) {
+        const Event previous = last_;
+        cl_event handle = previous.get();
+        if (status_ == CL_SUCCESS)
+            status_ = enqueue(previous ? WaitList{1, &handle} : first_waits_, last_.receive());
+    }
+
+    cl_int finish(cl_event* event) {
+        *event = last_.leak();
+        return status_;
+    }
+
+private:
+    WaitList first_waits_;
+    Event last_;
+    cl_int status_ = CL_SUCCESS;
+};
+
 class CheckedRunner final : public Runner {
 public:
     CheckedRunner(std::shared_ptr<const Launch> launch, std::shared_ptr<QueueRecord> queue)
@@ -50,13 +74,21 @@ public:
         set_buffer(1, log_.get());
     }
 
+    /// The first slice waits for copies of the images, and the last one is followed by those back.
     cl_int enqueue(cl_command_queue queue, const Slice& slice, WaitList waits, cl_event* event) override {
-        std::ranges::copy(slice.first, described_.first_group);
-        std::memcpy(block_.data(), &described_, sizeof described_);
-        const cl_int answer = call<&Api::clSetKernelArg>(entry_.kernel.get(), 0, block_.size(), block_.data());
-        Grid part = grid_of(launch_->grid, slice);
-        part.offset = {};
-        return answer != CL_SUCCESS ? answer : enqueue_grid(queue, entry_.kernel.get(), part, true, waits, event);
+        const Extent counts = runtime::group_counts(launch_->grid);
+        const bool is_first = slice.first == Extent{};
+        const bool is_last = std::ranges::all_of(
+            std::array{0, 1, 2}, [&](int axis) { return slice.first[axis] + slice.counts[axis] == counts[axis]; });
+        CommandChain chain(waits);
+        for (const auto& [record, image] : images_)
+            if (is_first)
+                chain.add(std::bind_front(enqueue_packing, queue, std::ref(*record), image.pixels.get()));
+        chain.add(std::bind_front(&CheckedRunner::enqueue_kernel, this, queue, slice));
+        for (const auto& [record, image] : images_)
+            if (is_last && image.is_written)
+                chain.add(std::bind_front(enqueue_unpacking, queue, image.pixels.get(), std::ref(*record)));
+        return chain.finish(event);
     }
 
     void conclude() override {
@@ -74,6 +106,21 @@ public:
     }
 
 private:
+    /// Checked code takes an image as a buffer of pixels.
+    struct StagedImage {
+        Own<Buffer> pixels;
+        bool is_written = false;
+    };
+
+    cl_int enqueue_kernel(cl_command_queue queue, const Slice& slice, WaitList waits, cl_event* event) {
+        std::ranges::copy(slice.first, described_.first_group);
+        std::memcpy(block_.data(), &described_, sizeof described_);
+        const cl_int answer = call<&Api::clSetKernelArg>(entry_.kernel.get(), 0, block_.size(), block_.data());
+        Grid part = grid_of(launch_->grid, slice);
+        part.offset = {};
+        return answer != CL_SUCCESS ? answer : enqueue_grid(queue, entry_.kernel.get(), part, true, waits, event);
+    }
+
     void set_buffer(cl_uint index, cl_mem buffer) const {
         expect_success(call<&Api::clSetKernelArg>(entry_.kernel.get(), index, sizeof(cl_mem), &buffer),
                        "clSetKernelArg");
@@ -84,16 +131,36 @@ private:
             std::ranges::copy(argument.bytes, in_block);
             return;
         }
+        if (parameter.kind == abi::ParameterKind::Sampler) {
+            std::ranges::copy(sampler_value(argument), reinterpret_cast<std::byte*>(in_block));
+            return;
+        }
+        const bool is_live = argument.memory && !argument.was_freed;
         std::uint64_t size = argument.size;
         if (parameter.kind == abi::ParameterKind::LocalMemory) {
             expect_success(call<&Api::clSetKernelArg>(entry_.kernel.get(), next_pointer_++, size, nullptr),
                            "clSetKernelArg");
+        } else if (parameter.kind == abi::ParameterKind::Image && is_live) {
+            const runtime::ImageLayout layout = packed_layout(*argument.memory);
+            size = packed_bytes(layout);
+            set_buffer(next_pointer_++, stage(parameter, *argument.memory, size));
+            std::memcpy(in_block + abi::gpu_image_layout_offset, layout.data(), sizeof layout);
         } else {
-            const bool is_live = argument.memory && !argument.was_freed;
             size = is_live ? argument.memory->size : 0;
             set_buffer(next_pointer_++, is_live ? argument.memory->handle : nullptr);
         }
         std::memcpy(in_block, &size, sizeof size);
+    }
+
+    cl_mem stage(const abi::Parameter& parameter, MemoryRecord& record, std::size_t bytes) {
+        for (const Argument& other : launch_->arguments.values)
+            if (other.memory && other.memory.get() != &record && &other.memory->whole() == &record.whole())
+                throw Error(fmt::format("the image `{}` shares its memory with another argument", parameter.name));
+        StagedImage& image = images_[&record];
+        if (!image.pixels.object)
+            image.pixels = create_buffer(queue_->context, bytes);
+        image.is_written |= parameter.access != abi::Access::ReadOnly;
+        return image.pixels.get();
     }
 
     void read_log(void* into, std::size_t size) const {
@@ -109,6 +176,7 @@ private:
     GridsanGpuLaunch described_;
     std::string block_;
     cl_uint next_pointer_ = abi::first_gpu_pointer;
+    std::map<MemoryRecord*, StagedImage> images_;
     Own<Buffer> log_;
 };
 

@@ -1,5 +1,6 @@
 #include "guard/check/gpu_findings.h"
 
+#include "guard/images.h"
 #include "guard/runtime_arguments.h"
 #include "runtime/describe/describe.h"
 #include "runtime/scheduler.h"
@@ -15,7 +16,14 @@ using runtime::FaultKind;
 /// The same arguments for the CPU's runtime. Its buffers have their sizes and origins, but no bytes.
 std::vector<runtime::Argument> stand_in_arguments(const Launch& launch, const abi::Kernel& kernel) {
     std::map<const MemoryRecord*, std::shared_ptr<runtime::Memory>> allocations;
-    return runtime_arguments(launch, kernel, [&](MemoryRecord& given, const abi::Parameter&) {
+    return runtime_arguments(launch, kernel, [&](MemoryRecord& given, const abi::Parameter& parameter) {
+        if (parameter.kind == abi::ParameterKind::Image) {
+            const runtime::ImageLayout layout = packed_layout(given);
+            const std::size_t size = packed_bytes(layout);
+            return runtime::MemoryArgument{.memory = runtime::Memory::borrow(nullptr, size, {.created = given.created}),
+                                           .size = size,
+                                           .image = layout};
+        }
         const MemoryRecord& whole = given.whole();
         auto& memory = allocations[&whole];
         if (!memory)
@@ -44,6 +52,16 @@ void read_access(const GridsanGpuFault& logged, const runtime::Bindings& binding
     fault.size = code.sites[key.site].size;
     fault.first_offset = logged.evidence.offsets[is_in_member];
     fault.offsets = measured<std::int64_t>(logged, is_in_member ? GRIDSAN_GPU_MEMBER_OFFSET : GRIDSAN_GPU_OFFSET);
+}
+
+bool read_pixel(const GridsanGpuEvidence& logged, const runtime::Bindings& bindings, Fault& fault) {
+    const bool is_bound = bindings.objects[fault.key.object].view.address != 0;
+    const auto key = runtime::image_fault(fault.key.site, fault.key.object, is_bound, fault.key.detail);
+    fault.key = key.value_or(fault.key);
+    const auto [x_and_y, z] = logged.offsets;
+    fault.pixel = {static_cast<std::int32_t>(x_and_y), static_cast<std::int32_t>(x_and_y >> 32),
+                   static_cast<std::int32_t>(z)};
+    return key.has_value();
 }
 
 void read_divergence(const GridsanGpuEvidence& logged, const runtime::Bindings& bindings, Fault& fault) {
@@ -83,7 +101,7 @@ void read_loop(const GridsanGpuFault& logged, const runtime::Bindings& bindings,
                  .detail = fault.key.detail};
 }
 
-Fault read_fault(const GridsanGpuFault& logged, const runtime::Bindings& bindings) {
+std::optional<Fault> read_fault(const GridsanGpuFault& logged, const runtime::Bindings& bindings) {
     const auto& key = logged.key.parts;
     const std::uint64_t first = ~logged.inverted_first;
     Fault fault{
@@ -99,6 +117,8 @@ Fault read_fault(const GridsanGpuFault& logged, const runtime::Bindings& binding
             measured<std::uint64_t>(logged, GRIDSAN_GPU_GLOBAL_ID + axis, bindings.launch.grid.offset[axis]);
         fault.local_ids[axis] = measured<std::uint64_t>(logged, GRIDSAN_GPU_LOCAL_ID + axis);
     }
+    if (key.kind == GRIDSAN_GPU_IMAGE)
+        return read_pixel(logged.evidence, bindings, fault) ? std::optional(fault) : std::nullopt;
     if (key.kind == GRIDSAN_GPU_ACCESS)
         read_access(logged, bindings, fault);
     else if (key.kind == GRIDSAN_GPU_DIVERGENCE)
@@ -123,11 +143,11 @@ std::vector<findings::Finding> describe_log(const GridsanGpuLog& log, const Laun
     // Several of the GPU's keys may be one of the CPU's.
     runtime::FaultLog faults;
     for (const GridsanGpuFault& logged : log.slots) {
-        if (logged.key.bits == 0)
+        const auto fault = logged.key.bits != 0 ? read_fault(logged, bindings) : std::nullopt;
+        if (!fault)
             continue;
-        const Fault fault = read_fault(logged, bindings);
         runtime::FaultLog single;
-        single.find(fault.key) = fault;
+        single.find(fault->key) = *fault;
         faults.absorb(single);
     }
     return runtime::describe(bindings, launch.number, faults.in_order());

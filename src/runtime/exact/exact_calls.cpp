@@ -136,18 +136,10 @@ void ExactWorker::on_async_wait() {
 
 void ExactWorker::on_image_fault() {
     const auto [site, object, x, y, z, flags, blame] = words;
-    if (blame != 0)
+    const auto key = image_fault(site, object, common.objects[object].address != 0, flags);
+    if (blame != 0 || !key)
         return;
-    const bool is_outside = (flags & GRIDSAN_IMAGE_OUTSIDE) != 0;
-    const bool is_bound = common.objects[object].address != 0;
-    if (!is_outside && !is_bound)
-        return; // It has no format, and its accesses all lie outside.
-    const FaultKind kind = !is_bound    ? FaultKind::NoObject
-                           : is_outside ? FaultKind::OutsideImage
-                                        : FaultKind::WrongColour;
-    const bool is_write = (flags & GRIDSAN_IMAGE_WRITE) != 0;
-    Fault& fault =
-        group_.note({kind, static_cast<std::uint32_t>(site), static_cast<std::uint32_t>(object), 0, is_write});
+    Fault& fault = group_.note(*key);
     if (fault.count == 1)
         fault.pixel = {static_cast<std::int32_t>(x), static_cast<std::int32_t>(y), static_cast<std::int32_t>(z)};
 }

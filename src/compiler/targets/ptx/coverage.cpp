@@ -41,9 +41,6 @@ bool may_be_foreign(Value& address, const abi::KernelCode& code) {
 } // namespace
 
 void require_gpu_coverage(Function& kernel, const abi::Kernel& info, const abi::KernelCode& code) {
-    for (const abi::Parameter& parameter : info.parameters)
-        if (parameter.kind == abi::ParameterKind::Image || parameter.kind == abi::ParameterKind::Sampler)
-            throw gridsan::Error("it takes an image or sampler, `" + parameter.name + "`");
     if (abi::gpu_block_offsets(info).back() + sizeof(void*) * (info.parameters.size() + 1) > max_gpu_parameter_bytes)
         throw gridsan::Error("its parameters are too large");
     for (const abi::Object& object : code.objects)

@@ -19,7 +19,7 @@ Function& create_gpu_entry(Module& module, const abi::Kernel& info) {
     Builder types(module.getContext());
     SmallVector<Type*> parameters{types.getPtrTy(), types.getPtrTy(gpu_global)};
     for (const abi::Parameter& parameter : info.parameters)
-        if (parameter.kind != abi::ParameterKind::Value)
+        if (abi::is_gpu_pointer(parameter))
             parameters.push_back(
                 types.getPtrTy(parameter.kind == abi::ParameterKind::LocalMemory ? gpu_shared : gpu_global));
     Function& entry = *Function::Create(FunctionType::get(types.getVoidTy(), parameters, false),
@@ -39,9 +39,12 @@ GpuObjects::GpuObjects(Builder& builder, Function& entry, const abi::Kernel& inf
     for (const auto [parameter, offset] : zip(info.parameters, abi::gpu_block_offsets(info))) {
         Value* in_block = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), entry.getArg(0), offset);
         objects_.push_back(
-            parameter.kind == abi::ParameterKind::Value
-                ? Placed{in_block, builder.getInt64(parameter.type.size)}
-                : Placed{entry.getArg(next_pointer++), builder.CreateLoad(builder.getInt64Ty(), in_block)});
+            abi::is_gpu_pointer(parameter)
+                ? Placed{entry.getArg(next_pointer++), builder.CreateLoad(builder.getInt64Ty(), in_block)}
+                : Placed{in_block, builder.getInt64(abi::gpu_block_bytes(parameter))});
+        if (parameter.kind == abi::ParameterKind::Image)
+            objects_.back().image_layout =
+                builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), in_block, abi::gpu_image_layout_offset);
     }
     for (const abi::Object& object : drop_begin(code.objects, objects_.size()))
         objects_.push_back({place_variable(object, *entry.getParent()), builder.getInt64(object.size)});
@@ -92,6 +95,16 @@ Value* GpuObjects::address(Value* object) const {
 Value* GpuObjects::space(Value* object) const {
     return choose(object, [&](std::uint32_t index) {
         return builder_.getInt64(static_cast<std::uint64_t>(code_.objects[index].space));
+    });
+}
+
+Value* GpuObjects::image_field(Value* object, std::uint64_t field) const {
+    Type* type = builder_.getInt64Ty();
+    return choose(object, [&](std::uint32_t index) -> Value* {
+        Value* layout = objects_[index].image_layout;
+        if (layout == nullptr)
+            return builder_.getInt64(0);
+        return builder_.CreateLoad(type, builder_.CreateConstInBoundsGEP1_64(type, layout, field));
     });
 }
 

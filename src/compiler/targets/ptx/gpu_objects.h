@@ -20,6 +20,7 @@ public:
     llvm::Value* size(llvm::Value* object) const;
     llvm::Value* address(llvm::Value* object) const;
     llvm::Value* space(llvm::Value* object) const;
+    llvm::Value* image_field(llvm::Value* object, std::uint64_t field) const;
 
     /// The escaped object that an address lies in or nearest to; 0 for one near null.
     llvm::Value* decode(llvm::Value* address) const;
@@ -28,6 +29,7 @@ private:
     struct Placed {
         llvm::Value* start;
         llvm::Value* size;
+        llvm::Value* image_layout = nullptr;
     };
 
     llvm::Value* choose(llvm::Value* object, llvm::function_ref<llvm::Value*(std::uint32_t)> value_of) const;

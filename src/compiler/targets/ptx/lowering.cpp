@@ -65,6 +65,7 @@ private:
         case Marker::Query: return support_("gpu_query", operands);
         case Marker::Undefined: return Constant::getNullValue(call.getType());
         case Marker::Return: return support_("gpu_return", operands);
+        case Marker::ImageFault: return support_("gpu_image_fault", ArrayRef(operands).drop_back());
         case Marker::Fence: emit_gpu_fence(builder_, operands[0], operands[2]); return nullptr;
         case Marker::Barrier: emit_barrier(call, ArrayRef(operands).drop_front(2)); return nullptr;
         case Marker::Reset:
@@ -75,6 +76,8 @@ private:
     }
 
     Value* view_field(Value* object, std::uint64_t field) {
+        if (field >= offsetof(abi::ObjectView, image))
+            return objects_.image_field(object, (field - offsetof(abi::ObjectView, image)) / sizeof(std::int64_t));
         switch (field) {
         case offsetof(abi::ObjectView, address): return objects_.address(object);
         case offsetof(abi::ObjectView, space): return objects_.space(object);
