@@ -87,6 +87,7 @@ TEST(Differential, ShortcutsMissNothing) {
         {"atomic_sub(&out[gid * ", "2", "3", "], 1);"},
         {"for (uint i = 0; i < lid % 7; i++) out[", "gid", "gid - (gid == 70)", "] += i;"},
         {"for (uint i = 0; i < lid % 7; i++) if (i > 1) out[", "gid", "gid - (gid == 70)", "] += i;"},
+        {"for (float x = 16777200; x < 1677", "7210", "7300", "; x += 1) out[gid] = x;"},
         {"atomic_max(&out[0], gid);", "", "if (gid == 200) out[0] = 1;", ""},
         {"out[gid * 7 % 50] = 1;", "", "if (gid == 200) out[3] = 2;", ""},
         {"out[gid * 7 % 50] = 1;", "", "bins[lid] = out[3];", ""},

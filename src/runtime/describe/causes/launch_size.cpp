@@ -54,6 +54,7 @@ Diagnosis grid_too_large(const Overrun& overrun, std::span<const Stride> ids) {
     const bool counts_groups = std::ranges::count(ids, Stride::Kind::GroupId, &Stride::kind) != 0;
     const std::string_view noun = counts_groups ? inquiry.terms.group : inquiry.terms.item;
     const std::string fit = extents_text(ids, room);
+    const std::string fitting = fmt::format("{} {}{}", fit, noun, fit == "1" ? "" : "s");
     const std::int64_t each = ids.front().bytes / overrun.element;
     const auto guarded =
         std::ranges::find_if(ids, [&](const Stride& id) { return id.guard != 0 && room(id) < id.extent; });
@@ -67,11 +68,11 @@ Diagnosis grid_too_large(const Overrun& overrun, std::span<const Stride> ids) {
         ids.size() == 1 && inquiry.grid.dimensions > 1 ? fmt::format(" along dimension {}", ids.front().index) : "",
         overrun.name);
     if (each > 1 && ids.size() == 1)
-        text += fmt::format(", {} elements to each, so its {} take {} {}s", each,
-                            findings::counted(overrun.count(), "element"), fit, noun);
+        text += fmt::format(", {} elements to each, so its {} take {}", each,
+                            findings::counted(overrun.count(), "element"), fitting);
     else
         text += fmt::format(", but it has room for {}", fit);
-    std::string fix = fmt::format("launch {} {}s, or make {} larger", fit, noun, overrun.name);
+    std::string fix = fmt::format("launch {}, or make {} larger", fitting, overrun.name);
     if (guarded != ids.end()) {
         const std::string arguments = inquiry.arguments_in(inquiry.formulas.guards[guarded->guard].condition);
         text += fmt::format("; {} lets them all through{}", inquiry.cite_guard(guarded->guard),

@@ -175,9 +175,16 @@ Explanation explain_variable(const Inquiry& inquiry, const Fault& fault, std::ui
         return found;
     if (term.is_float && (update.op == Op::Add || update.op == Op::Subtract) && update.operands[0] == variable &&
         algebra.inputs_of_kind(update.operands[1], Op::Carried).empty())
-        return endless(fmt::format("{} is a floating-point counter, and its step is lost in rounding (a float cannot "
-                                   "count past 16,777,216 by 1), so it stops short of ending {}",
-                                   name, cited),
+        return endless(fmt::format("{} is a floating-point counter, and its step is lost in rounding (a {} cannot "
+                                   "count past {} by 1), so it stops short of ending {}",
+                                   name,
+                                   term.bits == 16   ? "half"
+                                   : term.bits == 32 ? "float"
+                                                     : "double",
+                                   findings::thousands(1ULL << (term.bits == 16   ? 11
+                                                                : term.bits == 32 ? 24
+                                                                                  : 53)),
+                                   cited),
                        "count with an integer, and compute the value from that");
     if (term.is_float)
         return endless(fmt::format("{} stops changing, or goes round in a cycle, without ending {}; rounding or a NaN "
