@@ -1,4 +1,4 @@
-; PASSES: define_behaviour
+; PASSES: define_arithmetic define_behaviour
 define void @k(i32 %a, float %x, i1 %c) {
 ; CHECK: %sum = add i32 %a, 0
   %sum = add nsw i32 %a, undef

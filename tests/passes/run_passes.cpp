@@ -68,6 +68,7 @@ void run(llvm::Module& module, llvm::StringRef names) {
         {"narrow_vector_accesses", [&] { narrow_vector_accesses(*kernel, tables); }},
         {"mark_members", [&] { mark_members(*kernel, tables); }},
         {"mark_declarations", [&] { mark_declarations(*kernel, false); }},
+        {"define_arithmetic", [&] { define_arithmetic(*kernel); }},
         {"guard_divisions", [&] { guard_divisions(*kernel); }},
         {"inline_calls", [&] { inline_calls(*kernel, tables); }},
         {"bind_parameters", [&] { bind_parameters(*kernel, describe_parameters(*kernel), tables); }},

@@ -62,6 +62,20 @@ TEST(Differential, StridedAccessesOnAnyGridReadTheSameInEveryTier) {
     EXPECT_GT(found, seed_count() * 3 / 2);
 }
 
+/// An optimiser may take a half to fit any int, and then see no need to guard INT_MIN / -1.
+TEST(Differential, AConversionOutOfRangeSaturatesAndDividesSafely) {
+    const RandomKernel kernel{R"(#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+        kernel void k(global int* n) {
+            half tiny = n[0];
+            int lowest = -1 / tiny;
+            n[0] = lowest / n[1];
+            n[1] = lowest < -100000;
+        })",
+                              line_of(1, 1),
+                              {{{0, ~0U}}}};
+    EXPECT_EQ(compare_tiers(kernel).buffers.front(), (std::vector<std::uint32_t>{1U << 31, 1}));
+}
+
 /// The vector tier leaves out checks for these clean kernels. Each twin differs only in what makes that wrong.
 TEST(Differential, ShortcutsMissNothing) {
     struct Twins {

@@ -35,7 +35,7 @@ Function& add_place_checks(Unit& unit, const abi::Kernel& info, Tables& tables, 
         narrow_vector_accesses(function, tables);
         mark_members(function, tables);
         mark_declarations(function, tier == abi::Tier::Debug);
-        allow_overflow(function);
+        define_arithmetic(function);
         guard_divisions(function);
     }
     if (describes)

@@ -64,9 +64,19 @@ void end_work_item(UnreachableInst& end, Tables& tables) {
 
 } // namespace
 
-void allow_overflow(Function& function) {
-    for (Instruction& instruction : instructions(function))
+void define_arithmetic(Function& function) {
+    for (Instruction& instruction : make_early_inc_range(instructions(function))) {
         instruction.dropPoisonGeneratingAnnotations();
+        // Clang has already folded such faults where all operands were constants.
+        for (Use& operand : instruction.operands())
+            if (isa<PoisonValue>(operand) &&
+                (operand->getType()->isIntegerTy() || operand->getType()->isFloatingPointTy()))
+                operand = Constant::getNullValue(operand->getType());
+        if (instruction.isShift())
+            wrap_operand(instruction, 1, instruction.getType()->getScalarSizeInBits());
+        else if (isa<FPToSIInst, FPToUIInst>(instruction))
+            saturate_conversion(instruction);
+    }
 }
 
 void define_behaviour(Function& kernel, Tables& tables) {
@@ -82,16 +92,12 @@ void define_behaviour(Function& kernel, Tables& tables) {
             instruction.copyFastMathFlags(FastMathFlags());
         zero_undefined_operands(instruction);
 
-        if (instruction.isShift()) {
-            wrap_operand(instruction, 1, instruction.getType()->getScalarSizeInBits());
-        } else if (isa<ExtractElementInst, InsertElementInst>(instruction)) {
+        if (isa<ExtractElementInst, InsertElementInst>(instruction)) {
             wrap_operand(instruction, instruction.getNumOperands() - 1,
                          cast<FixedVectorType>(instruction.getOperand(0)->getType())->getNumElements());
         } else if (auto* shuffle = dyn_cast<ShuffleVectorInst>(&instruction)) {
             shuffle->setShuffleMask(
                 map_to_vector(shuffle->getShuffleMask(), [](int from) { return std::max(from, 0); }));
-        } else if (isa<FPToSIInst, FPToUIInst>(instruction)) {
-            saturate_conversion(instruction);
         } else if (auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction)) {
             define_intrinsic(*intrinsic);
         } else if (auto* end = dyn_cast<UnreachableInst>(&instruction)) {

@@ -21,8 +21,8 @@ void mark_members(llvm::Function& function, Tables& tables);
 /// Marks where each variable comes into scope, and keeps its debug description on its alloca.
 /// Only show_variables needs the debug records.
 void mark_declarations(llvm::Function& function, bool keeps_debug_records);
-/// Takes back the front end's promises that nothing overflows, before inlining simplifies by them.
-void allow_overflow(llvm::Function& function);
+/// Gives a meaning to overflow, shifts too far and conversions out of range, before any folding can rule them out.
+void define_arithmetic(llvm::Function& function);
 /// Marks integer divisions, and keeps them from trapping: a zero divisor gives 0, and overflow wraps.
 void guard_divisions(llvm::Function& function);
 /// Marks the `return` statements of functions that hold a barrier.
@@ -41,7 +41,7 @@ void promote_variables(llvm::Function& kernel, Tables& tables);
 void show_variables(llvm::Function& kernel);
 /// Turns every block copy and fill into loads and stores.
 void expand_block_operations(llvm::Function& kernel);
-/// Gives a meaning to all that LLVM leaves undefined, so that the optimiser cannot act on a fault.
+/// Gives a meaning to all else that LLVM leaves undefined, so that the optimiser cannot act on a fault.
 void define_behaviour(llvm::Function& kernel, Tables& tables);
 /// Replaces each pointer by its object and an offset, and each access and primitive by a marker.
 void track_pointers(llvm::Function& kernel, Tables& tables);

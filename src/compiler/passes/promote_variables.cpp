@@ -139,7 +139,7 @@ private:
             simpler = fold_constant_load(*load, layout_);
         else if (marker_of(instruction) == Marker::Undefined && instruction.use_empty())
             simpler = PoisonValue::get(instruction.getType());
-        // LLVM would take a comparison of pointers to two objects, or a shift too far, as undefined.
+        // LLVM would take a comparison of pointers to two objects as undefined.
         else if (!(isa<ICmpInst>(instruction) && instruction.getOperand(0)->getType()->isPointerTy()) &&
                  !instruction.mayHaveSideEffects())
             if (simpler = simplifyInstruction(&instruction, layout_); isa_and_nonnull<UndefValue>(simpler))
