@@ -83,6 +83,7 @@ struct Member {
     std::string name; ///< Empty for a row.
     std::uint64_t size = 0;
     std::uint64_t element_size = 1;
+    bool is_ended_scope = false; ///< Stands for no array: an access "leaves" it when its variable is dead.
 };
 
 enum class SiteKind : std::uint8_t { Read, Write, Atomic, Branch, Division, Call, Return, MissingReturn };

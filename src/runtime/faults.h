@@ -16,6 +16,7 @@ enum class FaultKind : std::uint8_t {
     OutsideMember, ///< detail: the member. Offsets count from its start.
     OutsideImage,
     NoObject,
+    OutOfScope,
     Misaligned,
     Forbidden,
     WrongColour,  ///< An image of integers is used with floats, or the reverse.
@@ -38,6 +39,8 @@ inline std::optional<FaultKind> misplacement(bool has_object, bool is_inside, co
                                              bool member_is_inside) {
     if (!has_object)
         return FaultKind::NoObject;
+    if (member != nullptr && member->is_ended_scope)
+        return FaultKind::OutOfScope;
     // A whole struct that lies past the end is a mistake about the object, whichever member is named.
     if (member != nullptr && (is_inside || (member_is_inside && !member->name.empty())))
         return FaultKind::OutsideMember;

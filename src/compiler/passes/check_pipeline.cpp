@@ -49,6 +49,7 @@ Function& add_place_checks(Unit& unit, const abi::Kernel& info, Tables& tables, 
     expand_block_operations(kernel);
     define_behaviour(kernel, tables);
     track_pointers(kernel, tables);
+    check_scopes(kernel, tables);
     adopt_first_guesses(kernel, tables);
     check_private_size(info, tables.code);
     summarise_accesses(kernel, tables);

@@ -1,4 +1,5 @@
 #include "compiler/passes/passes.h"
+#include "compiler/passes/scopes.h"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
@@ -27,17 +28,24 @@ void mark_declarations(Function& function, bool keeps_debug_records) {
         else if (instruction.isLifetimeStartOrEnd())
             instruction.eraseFromParent();
     }
+    DISubprogram* body = function.getSubprogram();
+    const DebugLoc whole_body = body != nullptr ? DILocation::get(function.getContext(), 0, 0, body) : nullptr;
+    const bool follows_blocks = has_exact_blocks(allocas, function);
     for (AllocaInst* alloca : allocas) {
         Instruction* scope_start = &*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
+        DebugLoc declared = whole_body;
         for (DbgVariableRecord* declaration : findDVRDeclares(alloca)) {
             DILocalVariable* variable = declaration->getVariable();
             alloca->setMetadata(variable_metadata, variable);
             // Whatever LLVM appends to the names of its registers comes after the dots.
             alloca->setName(variable->getName() + "..");
-            if (!variable->isParameter())
+            if (!variable->isParameter()) {
                 scope_start = declaration->getMarker()->MarkedInstr;
+                declared = declaration->getDebugLoc();
+            }
         }
         Builder builder(scope_start);
+        builder.SetCurrentDebugLocation(follows_blocks ? declared : whole_body);
         call_marker(builder, Marker::Declare, {alloca});
     }
     for (Instruction& instruction : instructions(function)) {

@@ -17,7 +17,7 @@ using Builder = llvm::IRBuilder<>;
 /// track_definedness fills them in.
 enum class Marker {
     Member,      // (pointer, member) -> pointer that is confined to the member array
-    Declare,     // (alloca): a variable comes into scope with no value
+    Declare,     // (alloca): a variable comes into scope with no value; its debug location tells the scope
     Keep,        // (alloca): hides a variable from promotion
     Load,        // (place) -> checked
     Store,       // (place, value, poison, origin)

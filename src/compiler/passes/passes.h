@@ -45,6 +45,8 @@ void expand_block_operations(llvm::Function& kernel);
 void define_behaviour(llvm::Function& kernel, Tables& tables);
 /// Replaces each pointer by its object and an offset, and each access and primitive by a marker.
 void track_pointers(llvm::Function& kernel, Tables& tables);
+/// Makes each access fail where it reaches a private variable whose scope has ended. It is in scopes.cpp.
+void check_scopes(llvm::Function& kernel, Tables& tables);
 /// Makes the plain read that seeds a compare-exchange an atomic one. OpenCL 1.x has no atomic load, and the exchange
 /// checks the value.
 void adopt_first_guesses(llvm::Function& kernel, Tables& tables);

@@ -1,6 +1,7 @@
 #include "abi/execution.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/run_llvm_passes.h"
+#include "compiler/passes/scopes.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/InstructionSimplify.h>
@@ -16,7 +17,7 @@ namespace {
 
 using namespace llvm;
 
-/// Everything that touches one variable, if all of it is provably in range.
+/// Everything that touches one variable, if all of it is provably in range and in scope.
 struct SafeUses {
     SmallVector<CallInst*> declarations;
     SmallVector<CallInst*> members;
@@ -31,6 +32,9 @@ public:
         const auto size = alloca.getAllocationSize(layout_);
         if (!size || !walk(alloca, 0, {0, static_cast<std::int64_t>(size->getFixedValue())}))
             return std::nullopt;
+        for (const CallInst* declaration : uses_.declarations)
+            if (any_of(uses_.accesses, [&](const Instruction* use) { return is_out_of_scope(*declaration, *use); }))
+                return std::nullopt;
         return std::move(uses_);
     }
 

@@ -114,6 +114,24 @@ Finding no_object(const Narrator& narrator, Mistake mistake) {
     return finding;
 }
 
+Finding out_of_scope(const Narrator& narrator, Mistake mistake) {
+    const FaultKey& key = mistake.front().key;
+    const bool is_temporary = narrator.bindings.declaration(key.object).name.empty();
+    const std::string name = is_temporary ? "a temporary" : narrator.name(key.object);
+    Finding finding = narrator.begin(
+        Kind::InvalidPointer, mistake,
+        fmt::format("{} of {} after its scope has ended", narrator.access(key.site, key.is_write), name));
+    narrator.add_object_note(finding, key.object);
+    finding.cause = {"scope-ended",
+                     fmt::format("a pointer or reference to {} outlives the block or call that holds it, and a GPU's "
+                                 "compiler may reuse that memory or drop what was stored there",
+                                 name),
+                     is_temporary
+                         ? "return the value itself, not a reference to it"
+                         : fmt::format("declare {} in a scope that also holds this use, or copy its value", name)};
+    return finding;
+}
+
 Finding misaligned(const Narrator& narrator, Mistake mistake) {
     const Fault& fault = mistake.front();
     const abi::Site& site = narrator.site(fault.key.site);
@@ -148,6 +166,7 @@ Finding describe_by_kind(const Narrator& narrator, Mistake mistake) {
     case FaultKind::OutsideImage: return outside_image(narrator, mistake);
     case FaultKind::WrongColour: return wrong_colour(narrator, mistake);
     case FaultKind::NoObject: return no_object(narrator, mistake);
+    case FaultKind::OutOfScope: return out_of_scope(narrator, mistake);
     case FaultKind::Misaligned: return misaligned(narrator, mistake);
     default: return forbidden(narrator, mistake);
     }

@@ -41,6 +41,11 @@ std::vector<Tie> ties_of(const Narrator& narrator, const Fault& fault) {
     }
     case FaultKind::UndefinedUse:
         return {{key.kind, 0, story_of(narrator.bindings, key.detail).source.id}, {key.kind, 1, line(key.site)}};
+    case FaultKind::OutOfScope: {
+        // Each call of a function has its own object for one variable. A temporary has no declaration.
+        const std::uint32_t declared = narrator.bindings.declaration(key.object).declared.line;
+        return {{key.kind, declared, declared != 0 ? 0 : line(key.site)}};
+    }
     case FaultKind::NoObject:
     case FaultKind::Forbidden: return {{key.kind, key.object, key.object != 0 ? 0 : line(key.site)}};
     case FaultKind::OutsideObject:
