@@ -82,8 +82,8 @@ const auto all_twins = std::to_array<Twins>({
      "error[out-of-bounds]: write past the end of `rows`"},
     {"LaneOutsideVector", "float4 v = 0; full[id] = v[id % 5];", "float4 v = 0; full[id] = v[id % 4];",
      "error[out-of-bounds]"},
-    {"CapturedByReference", "auto make = [](float x) { return [&] { return x; }; }; full[id] = make(1)();",
-     "auto make = [](float x) { return [=] { return x; }; }; full[id] = make(1)();",
+    {"CapturedByReference", "auto make = [](float x) { auto f = [&] { return x; }; return f; }; full[id] = make(1)();",
+     "auto make = [](float x) { auto f = [=] { return x; }; return f; }; full[id] = make(1)();",
      "error[invalid-pointer]: read of `x` after its scope has ended"},
     {"ReferenceToTemporary",
      "auto same = [](thread const float& x) -> thread const float& { return x; }; "
