@@ -8,13 +8,6 @@
 #include <cstring>
 
 namespace gridsan::guard {
-namespace {
-
-runtime::ValueArgument value_of(std::span<const std::byte> bytes) {
-    return {bytes.begin(), bytes.end()};
-}
-
-} // namespace
 
 runtime::ValueArgument sampler_value(const Argument& argument) {
     cl_sampler sampler = nullptr;
@@ -22,7 +15,7 @@ runtime::ValueArgument sampler_value(const Argument& argument) {
     const auto mode = [&](cl_sampler_info name) { return info<cl_uint, &Api::clGetSamplerInfo>(sampler, name); };
     const std::uint32_t flags = opencl::sampler_flags(mode(CL_SAMPLER_NORMALIZED_COORDS),
                                                       mode(CL_SAMPLER_ADDRESSING_MODE), mode(CL_SAMPLER_FILTER_MODE));
-    return value_of(std::as_bytes(std::span(&flags, 1)));
+    return runtime::value_argument(&flags, sizeof flags);
 }
 
 void require_known_arguments(const Launch& launch, const abi::Kernel& kernel) {
@@ -50,7 +43,7 @@ std::vector<runtime::Argument> runtime_arguments(const Launch& launch, const abi
     for (const abi::Parameter& parameter : kernel.parameters) {
         const Argument& given = launch.arguments.values[arguments.size()];
         if (parameter.kind == abi::ParameterKind::Value)
-            arguments.emplace_back(value_of(std::as_bytes(std::span(given.bytes))));
+            arguments.emplace_back(runtime::value_argument(given.bytes.data(), given.bytes.size()));
         else if (parameter.kind == abi::ParameterKind::Sampler)
             arguments.emplace_back(sampler_value(given));
         else if (parameter.kind == abi::ParameterKind::LocalMemory)

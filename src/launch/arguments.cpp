@@ -196,15 +196,14 @@ std::string argument_key(const abi::Kernel& kernel, std::size_t index) {
 
 runtime::ValueArgument bind_value(const Node& entry, const abi::Parameter& parameter) {
     const bool is_sampler = parameter.kind == ParameterKind::Sampler;
-    if (auto raw = read_raw_bytes(entry, is_sampler ? sizeof default_sampler : parameter.type.size))
+    if (auto raw = read_raw_bytes(entry, is_sampler ? sizeof(std::uint32_t) : parameter.type.size))
         return std::move(*raw);
-    runtime::ValueArgument bytes;
     if (is_sampler) {
         const std::uint32_t flags = read_sampler(entry);
-        std::ranges::copy(std::as_bytes(std::span(&flags, 1)), std::back_inserter(bytes));
-    } else {
-        append_value(entry, parameter.type, bytes);
+        return runtime::value_argument(&flags, sizeof flags);
     }
+    runtime::ValueArgument bytes;
+    append_value(entry, parameter.type, bytes);
     return bytes;
 }
 

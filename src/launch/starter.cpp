@@ -55,7 +55,7 @@ std::string starter_file(std::string_view source, std::string_view options, cons
         case abi::ParameterKind::LocalMemory:
             value = fmt::format("{{ local = {} }}", items * std::max<std::uint64_t>(parameter.type.size, 1));
             break;
-        case abi::ParameterKind::Sampler: value = sampler_text(default_sampler); break;
+        case abi::ParameterKind::Sampler: value = sampler_text({}); break;
         }
         arguments += fmt::format("{} = {} # {}\n", toml_key(name), value, printable(parameter.type_name).text);
     }

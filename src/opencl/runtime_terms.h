@@ -1,6 +1,7 @@
 #pragma once
 
 #include "abi/program_info.h"
+#include "abi/sampler_modes.h"
 #include "opencl/cl.h"
 
 /// OpenCL's host-side constants as the runtime takes them.
@@ -14,7 +15,7 @@ inline abi::Access kernel_access(cl_mem_flags flags) {
 
 /// The CLK_* flags of OpenCL C.
 inline std::uint32_t sampler_flags(cl_bool normalized, cl_addressing_mode addressing, cl_filter_mode filter) {
-    return normalized | (addressing - CL_ADDRESS_NONE) << 1 | (filter == CL_FILTER_NEAREST ? 0x10 : 0x20);
+    return abi::SamplerModes{normalized != CL_FALSE, addressing - CL_ADDRESS_NONE, filter != CL_FILTER_NEAREST}.flags();
 }
 
 } // namespace gridsan::opencl

@@ -72,7 +72,7 @@ private:
     bool run_chunk(std::uint64_t first, std::uint64_t end) {
         Extent id = coordinates(first, {run_.runs_across, counts_[1], counts_[2]});
         id[0] *= plan_.run_length;
-        std::uint64_t group = (id[2] * counts_[1] + id[1]) * counts_[0] + id[0];
+        std::uint64_t group = linear_index(id, counts_);
         for (std::uint64_t index = first; index < end; ++index) {
             const std::uint64_t count = std::min(plan_.run_length, counts_[0] - id[0]);
             if (run_.stop.load(std::memory_order_relaxed) || !run_groups(group, id, count))

@@ -11,6 +11,10 @@ inline std::uint64_t volume(const Extent& size) {
 
 /// The coordinates of the `index`th point of a box, the first dimension running fastest.
 Extent coordinates(std::uint64_t index, const Extent& size);
+/// The reverse.
+inline std::uint64_t linear_index(const Extent& point, const Extent& size) {
+    return (point[2] * size[1] + point[1]) * size[0] + point[0];
+}
 
 /// "64 x 48": an extent in the dimensions that the grid has.
 std::string extent_text(const Grid& grid, const Extent& extent);

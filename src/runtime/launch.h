@@ -49,6 +49,11 @@ struct LocalArgument {
 /// The parameter type's bytes. A sampler is its CLK_* flags in four bytes.
 using ValueArgument = std::vector<std::byte>;
 
+inline ValueArgument value_argument(const void* value, std::size_t size) {
+    const auto* first = static_cast<const std::byte*>(value);
+    return {first, first + size};
+}
+
 using Argument = std::variant<ValueArgument, MemoryArgument, LocalArgument>;
 
 /// The caller has checked the grid and the arguments against the kernel and abi/device_limits.h.

@@ -6,10 +6,6 @@ namespace {
 using namespace llvm;
 using abi::Op;
 
-unsigned lanes_in(const Value& value) {
-    return element_count(value.getType());
-}
-
 /// Where a lane comes from, if `value` only moves it.
 std::optional<std::pair<Value*, unsigned>> moved_lane(Value& value, unsigned lane) {
     if (auto* extract = dyn_cast<ExtractElementInst>(&value))
@@ -21,7 +17,7 @@ std::optional<std::pair<Value*, unsigned>> moved_lane(Value& value, unsigned lan
                                           : std::pair(insert->getOperand(0), lane);
     if (auto* shuffle = dyn_cast<ShuffleVectorInst>(&value)) {
         const unsigned from = std::max(shuffle->getMaskValue(lane), 0);
-        const unsigned width = lanes_in(*shuffle->getOperand(0));
+        const unsigned width = element_count(shuffle->getOperand(0)->getType());
         return std::pair(shuffle->getOperand(from / width), from % width);
     }
     if (auto* phi = dyn_cast<PHINode>(&value); phi != nullptr && phi->getNumIncomingValues() == 1)
@@ -111,10 +107,10 @@ std::uint32_t TermTable::of(Value* value, unsigned lane) {
 }
 
 std::uint32_t TermTable::of_all_lanes(Value* value) {
-    if (lanes_in(*value) == 1)
+    if (element_count(value->getType()) == 1)
         return of(value);
     abi::Term whole;
-    for (unsigned lane = 0; lane < lanes_in(*value); ++lane)
+    for (unsigned lane = 0; lane < element_count(value->getType()); ++lane)
         whole.operands.push_back(of(value, lane));
     terms_.push_back(std::move(whole));
     return terms_.size() - 1;
@@ -198,8 +194,9 @@ void TermTable::describe_operation(Instruction& instruction, unsigned lane, abi:
     std::tie(term.op, term.is_signed) = operation_of(instruction);
     auto* call = dyn_cast<CallInst>(&instruction);
     for (Value* operand : call != nullptr ? call->args() : instruction.operands())
-        term.operands.push_back(lanes_in(*operand) == lanes_in(instruction) ? of(operand, lane)
-                                                                            : of_all_lanes(operand));
+        term.operands.push_back(element_count(operand->getType()) == element_count(instruction.getType())
+                                    ? of(operand, lane)
+                                    : of_all_lanes(operand));
     if (const auto* test = dyn_cast<CmpInst>(&instruction))
         describe_comparison(*test, term);
     else if (call != nullptr && term.op == Op::Other && !term.is_float)

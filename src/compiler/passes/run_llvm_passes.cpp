@@ -1,5 +1,7 @@
 #include "compiler/passes/run_llvm_passes.h"
 
+#include "compiler/passes/markers.h"
+
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
@@ -29,10 +31,8 @@ void hide_float_counters(Function& function) {
 void remove_fences(Function& function) {
     for (Instruction& instruction : make_early_inc_range(instructions(function))) {
         if (const auto* call = dyn_cast<IntrinsicInst>(&instruction);
-            call != nullptr && call->getIntrinsicID() == Intrinsic::arithmetic_fence) {
-            instruction.replaceAllUsesWith(instruction.getOperand(0));
-            instruction.eraseFromParent();
-        }
+            call != nullptr && call->getIntrinsicID() == Intrinsic::arithmetic_fence)
+            replace_and_erase(instruction, instruction.getOperand(0));
     }
 }
 

@@ -34,7 +34,7 @@ std::string readable_text(const abi::Parameter& parameter, const runtime::ValueA
         return value_text(parameter.type, bytes);
     std::uint32_t flags = 0;
     std::memcpy(&flags, bytes.data(), sizeof flags);
-    return sampler_text(flags);
+    return sampler_text(abi::SamplerModes::from_flags(flags));
 }
 
 bool holds_union(const abi::Type& type) {

@@ -1,14 +1,12 @@
 #pragma once
 
+#include "abi/sampler_modes.h"
 #include "launch/file/node.h"
 
 /// A launch file's samplers as OpenCL C's CLK_* flags.
 namespace gridsan::launch {
 
-/// Clamps to the edge, takes the nearest pixel, and has normalized coordinates.
-inline constexpr std::uint32_t default_sampler = 0x13;
-
 std::uint32_t read_sampler(const Node& table);
-std::string sampler_text(std::uint32_t flags);
+std::string sampler_text(const abi::SamplerModes& modes);
 
 } // namespace gridsan::launch

@@ -8,11 +8,6 @@
 namespace gridsan::opencl {
 namespace {
 
-runtime::ValueArgument bytes_at(const void* value, std::size_t size) {
-    const auto* first = static_cast<const std::byte*>(value);
-    return {first, first + size};
-}
-
 std::uint64_t bytes_of_members(const abi::Type& type) {
     std::uint64_t bytes = 0;
     for (const auto& member : type.members)
@@ -121,7 +116,7 @@ Kernel::Argument Kernel::value_argument(cl_uint position, std::size_t size, cons
                    fmt::format("the size is given as {}, but sizeof({}) is {}", size, type.name, type.size),
                    cause_of_size(type, size));
     require(value, CL_INVALID_ARG_VALUE, "`arg_value` is null");
-    return bytes_at(value, size);
+    return runtime::value_argument(value, size);
 }
 
 Kernel::Argument Kernel::local_argument(cl_uint position, std::size_t size, const void* value) const {
@@ -142,7 +137,7 @@ Kernel::Argument Kernel::handle_argument(cl_uint position, std::size_t size, con
         std::memcpy(&handle, value, size);
     if (is_sampler) {
         const std::uint32_t flags = Sampler::from(static_cast<cl_sampler>(handle)).kernel_flags();
-        return bytes_at(&flags, sizeof flags);
+        return runtime::value_argument(&flags, sizeof flags);
     }
     const bool is_image = wanted.kind == abi::ParameterKind::Image;
     if (!handle && !is_image)

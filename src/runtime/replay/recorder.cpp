@@ -46,9 +46,10 @@ Recorder::Recorder(const Bindings& bindings, std::uint64_t launch_number)
     : bindings_(bindings), launch_number_(launch_number), is_active_(is_recording_wanted()) {
     if (!is_active_)
         return;
-    is_too_large_ = bytes_to_copy(bindings.regions) > most_recorded_bytes();
-    copies_.resize(is_too_large_ ? 0 : bindings.regions.size());
-    recording_ = is_too_large_ ? nullptr : std::make_shared<Recording>(Recording{.number = launch_number});
+    if (bytes_to_copy(bindings.regions) <= most_recorded_bytes()) {
+        copies_.resize(bindings.regions.size());
+        recording_ = std::make_shared<Recording>(Recording{.number = launch_number});
+    }
     for (std::size_t region = 0; region < copies_.size(); ++region)
         if (bindings.regions[region].is_written)
             copy_region(region);
@@ -70,9 +71,9 @@ void Recorder::copy_region(std::size_t region) {
 }
 
 const std::shared_ptr<Recording>& Recorder::recording() {
-    if (is_too_large_)
+    if (!recording_)
         report_missed_capture(bindings_.kernel.info().name, launch_number_, too_large_to_record);
-    if (is_too_large_ || recording_->launch.program)
+    if (!recording_ || recording_->launch.program)
         return recording_;
 
     for (std::size_t region = 0; region < copies_.size(); ++region)

@@ -20,16 +20,15 @@ public:
 
 private:
     void copy_region(std::size_t region);
-    /// Null if the launch is too large to keep.
+    /// Completes it on first use, or reports that there is none.
     const std::shared_ptr<Recording>& recording();
 
     const Bindings& bindings_;
     std::uint64_t launch_number_;
     bool is_active_;
     bool has_findings_ = false;
-    bool is_too_large_ = false;
     std::vector<std::shared_ptr<Memory>> copies_; ///< For each region that the launch began with.
-    std::shared_ptr<Recording> recording_;
+    std::shared_ptr<Recording> recording_;        ///< Null if the launch is too large to keep.
 };
 
 /// Reports that the host has read, in `bytes` of `memory`, the undefined values of `store`.

@@ -281,17 +281,13 @@ private:
         std::memcpy(&cells, row, sizeof cells);
 
         const std::uint32_t oldest = needs_writes<is_local>() ? local_group_ : 0;
-        // The usual case: a barrier lies behind every earlier access.
-        if (is_local && filter::bits(cells - oldest >= clock_.live - oldest ? is_active : none) == 0) {
-            if (stores_ && target.unwritten_cells != 0)
+        // The usual case: in local memory a barrier lies behind every earlier access, and in global memory there is
+        // none.
+        const Row needs_history =
+            is_local ? (cells - oldest >= clock_.live - oldest ? is_active : none) : (is_active != 0 ? cells : none);
+        if (filter::bits(needs_history) == 0) {
+            if (is_local && stores_ && target.unwritten_cells != 0)
                 target.unwritten_cells -= std::popcount(filter::bits(cells < local_group_ ? is_active : none));
-            cells = is_active != 0 ? ticket | first_cell(0) : cells;
-            std::memcpy(row, &cells, sizeof cells);
-            return true;
-        }
-
-        // In global memory, nothing has touched most bytes yet.
-        if (!is_local && filter::bits(is_active != 0 ? cells : none) == 0) {
             cells = is_active != 0 ? ticket | first_cell(0) : cells;
             std::memcpy(row, &cells, sizeof cells);
             return true;

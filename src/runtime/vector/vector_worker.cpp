@@ -258,8 +258,7 @@ ItemId VectorWorker::item_of(std::uint32_t lane) const {
     const std::uint32_t column = lane % row_lanes_;
     Extent group = first_group_;
     group[0] += column / grid.local[0];
-    const Extent counts = group_counts(grid);
-    return {(group[2] * counts[1] + group[1]) * counts[0] + group[0],
+    return {linear_index(group, group_counts(grid)),
             static_cast<std::uint32_t>(lane / row_lanes_ * size_of_group(grid, group)[0] + column % grid.local[0])};
 }
 
